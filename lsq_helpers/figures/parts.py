@@ -1,0 +1,138 @@
+"""Pieces that many figures share: the houses, a line, residuals, and the contours of S."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike, NDArray
+
+from lsq_helpers.figures.theme import DATA, FIT, GUIDE, INK, PAPER, RESIDUAL
+from lsq_helpers.language import _
+
+Array = NDArray[np.float64]
+
+
+def paired(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """Return `x` and `y` as arrays of floats, or refuse what cannot be drawn.
+
+    Examples
+    --------
+    >>> paired([1, 2], [3, 4])
+    (array([1., 2.]), array([3., 4.]))
+    """
+    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    if x.ndim != 1 or x.shape != y.shape or x.size == 0:
+        raise ValueError(
+            f"x has shape {x.shape} and y has shape {y.shape}. Give one x and one y per point."
+        )
+    if not (np.isfinite(x).all() and np.isfinite(y).all()):
+        raise ValueError("A value is missing or infinite. Drop its row before drawing.")
+    return x, y
+
+
+def number(value: float, decimals: int = 0) -> str:
+    """Round for a label, with a true minus sign and never a negative zero.
+
+    Examples
+    --------
+    >>> number(-1234.56, 1), number(-1e-12)
+    ('−1,234.6', '0')
+    """
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def loss(x: Array, y: Array, w0: ArrayLike, w1: ArrayLike) -> Array:
+    """Return S for one line, or for a whole grid of them.
+
+    Examples
+    --------
+    >>> loss(np.array([1.0, 2.0]), np.array([1.0, 3.0]), 0, [1, 2])
+    array([1., 2.])
+    """
+    # Taken about the means, the cost for each line does not grow with the number of points.
+    dx, dy, slope = x - x.mean(), y - y.mean(), np.asarray(w1)
+    miss = y.mean() - np.asarray(w0) - slope * x.mean()
+    return dy @ dy - 2 * slope * (dx @ dy) + slope**2 * (dx @ dx) + x.size * miss**2
+
+
+def points(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """Draw observations, smaller and fainter when there are many."""
+    size, alpha = (42, 1.0) if np.size(x) <= 60 else (16, 0.6) if np.size(x) <= 400 else (9, 0.35)
+    look = {"s": size, "alpha": alpha, "color": DATA, "linewidths": 0, "zorder": 2.5 * alpha}
+    ax.scatter(x, y, **(look | style))
+
+
+def house_labels() -> tuple[str, str]:
+    """Return the names of the axes of area and price, with their units.
+
+    Examples
+    --------
+    >>> house_labels()
+    ('Living area (m²)', 'Price ($1,000s)')
+    """
+    return _("Living area (m²)"), _("Price ($1,000s)")
+
+
+def houses(ax: Axes, area: ArrayLike, price: ArrayLike, **style: Any) -> None:
+    """Draw price against area, and name the axes."""
+    points(ax, area, price, **style)
+    xlabel, ylabel = house_labels()
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+
+
+def line(ax: Axes, w0: float, w1: float, **style: Any) -> None:
+    """Draw w₀ + w₁x across the panel as it stands, by default as the fitted line."""
+    ends = np.array(ax.get_xlim())
+    ax.plot(ends, w0 + w1 * ends, **({"color": FIT} | style))
+    ax.set_xlim(*ends)
+
+
+def residual_bars(ax: Axes, x: ArrayLike, y: ArrayLike, fitted: ArrayLike, **style: Any) -> None:
+    """Join each point to its fitted value."""
+    ax.vlines(x, fitted, y, **({"color": RESIDUAL, "linewidth": 1.8} | style))
+
+
+def mark(ax: Axes, x: float, y: float, **style: Any) -> None:
+    """Pick out one point."""
+    look = {"marker": "o", "markersize": 9, "color": INK, "markeredgecolor": PAPER, "zorder": 5}
+    ax.plot([x], [y], linestyle="none", **(look | style))
+
+
+def note(ax: Axes, text: str, at: tuple[float, float], dx: float, dy: float, **style: Any) -> None:
+    """Write `text` beside the point `at`, moved by `dx` and `dy` printer's points."""
+    look = {
+        "ha": "center" if dx == 0 else "left" if dx > 0 else "right",
+        "va": "center" if dy == 0 else "bottom" if dy > 0 else "top",
+        "bbox": {"facecolor": PAPER, "edgecolor": "none", "alpha": 0.8, "pad": 1},
+        "zorder": 6,
+    }
+    ax.annotate(text, at, (dx, dy), textcoords="offset points", **(look | style))
+
+
+def weight_labels() -> tuple[str, str]:
+    """Return the names of the axes of intercept and slope, with their units.
+
+    Examples
+    --------
+    >>> weight_labels()[0]
+    'Intercept w₀ ($1,000s)'
+    """
+    return _("Intercept w₀ ($1,000s)"), _("Slope w₁ ($1,000s per m²)")
+
+
+def contours(
+    ax: Axes,
+    x: Array,
+    y: Array,
+    w0_limits: tuple[float, float],
+    w1_limits: tuple[float, float],
+    rings: int = 9,
+) -> None:
+    """Draw evenly spaced contours of S over the given intercepts and slopes, and name the axes."""
+    w0, w1 = np.meshgrid(np.linspace(*w0_limits, 240), np.linspace(*w1_limits, 240))
+    height = loss(x, y, w0, w1)
+    # S rises as the square of the distance from its lowest point, so the levels do too.
+    levels = height.min() + np.ptp(height) * (np.arange(0.5, rings) / rings) ** 2
+    ax.contour(w0, w1, height, levels, colors=GUIDE, linewidths=1)
+    xlabel, ylabel = weight_labels()
+    ax.set(xlabel=xlabel, ylabel=ylabel)

@@ -1,0 +1,78 @@
+"""A figure with its caption and alt text, and how a notebook shows it."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from html import escape
+
+from IPython.display import display
+from matplotlib.figure import Figure
+
+from lsq_helpers.figures.theme import to_png
+from lsq_helpers.language import _
+
+FIGURE_MIME = "application/vnd.lsq.figure+json"
+CAPTION_MIME = "application/vnd.lsq.caption+json"
+_PIXELS_PER_INCH = 96
+
+# An untrusted notebook loses this style together with the live figure, so the still picture
+# and the hint show exactly when the live figure cannot.
+_SWAP = (
+    "<style>.lsq-hint{display:none}@media print{.lsq-live{display:none}}@media screen{"
+    ".jp-OutputArea-child:has(+ .jp-OutputArea-child .lsq-live){display:none}}</style>"
+)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A finished figure. End a notebook cell with one to show it.
+
+    Attributes
+    ----------
+    figure : Figure
+        Made with `lsq_helpers.figures.theme`.
+    caption : str
+        Plain text: the point that the figure makes.
+    alt : str
+        Plain text: what a reader who cannot see the figure would have seen.
+    live : str, optional
+        HTML that takes the place of the image wherever scripts can run.
+
+    Examples
+    --------
+    >>> from lsq_helpers.figures.theme import blank, themed
+    >>> with themed():
+    ...     picture = Picture(blank(), caption="Nothing yet.", alt="An empty page.")
+    >>> picture.png()[1:4]
+    b'PNG'
+    """
+
+    figure: Figure
+    caption: str
+    alt: str
+    live: str | None = None
+
+    def png(self) -> bytes:
+        """Return the image as the bytes of a PNG file."""
+        return to_png(self.figure)
+
+    def _ipython_display_(self) -> None:
+        # Two outputs, because nbval compares HTML, and an image inside it would differ
+        # from one machine to the next.
+        width = round(self.figure.get_figwidth() * _PIXELS_PER_INCH)
+        image = {
+            "image/png": b64encode(self.png()).decode("ascii"),
+            "text/plain": self.alt,
+            FIGURE_MIME: {"caption": self.caption, "alt": self.alt, "live": self.live},
+        }
+        display(image, raw=True, metadata={"image/png": {"width": width, "alt": self.alt}})
+        display({"text/html": self._html(), "text/plain": self.caption, CAPTION_MIME: {}}, raw=True)
+
+    def _html(self) -> str:
+        # MathJax would read the text between two dollar signs, unless a tag parts them.
+        text = escape(self.caption).replace("$", "<span>$</span>")
+        caption = f'<p class="tex2jax_ignore mathjax_ignore"><em>{text}</em></p>'
+        if self.live is None:
+            return caption
+        hint = escape(_("Run this cell to make the picture move."))
+        live = f'<div class="lsq-live">{self.live}</div>{_SWAP}'
+        return f'{live}{caption}<p class="lsq-hint">{hint}</p>'

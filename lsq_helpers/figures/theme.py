@@ -1,0 +1,176 @@
+"""The look of every figure: colours by role, type, sizes, and the step to PNG.
+
+A figure is drawn on opaque white, so one image serves the light site, the dark site and print.
+"""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontEntry, fontManager
+from matplotlib.ticker import LogFormatter
+from noto_cjk_sans_otc import FONT_PATH
+
+# Hues after Okabe and Ito, which colour-blind readers can tell apart. Each has a contrast of
+# at least 3 to 1 on white.
+DATA = "#5f6b76"  # observations
+FIT = "#0065a8"  # the fitted line, and the best point on a loss
+RESIDUAL = "#d55e00"  # residuals, noise and errors
+OTHER = "#b5639b"  # a rival line or method
+TRUTH = "#00875f"  # what a simulation was drawn from, or the exact answer
+INK = "#1c2127"  # text and marked points
+GUIDE = "#8b949e"  # contours and construction lines
+PAPER = "#ffffff"
+
+# Curves of equal standing differ in dash as well as colour, for print: ax.plot(x, y, **SERIES[k]).
+SERIES: tuple[dict[str, Any], ...] = (
+    {"color": FIT, "linestyle": "-"},
+    {"color": OTHER, "linestyle": "--"},
+    {"color": INK, "linestyle": ":"},
+    {"color": RESIDUAL, "linestyle": "-."},
+)
+
+# Noto Sans CJK is a collection of fonts, of which this one is Simplified Chinese.
+CHINESE_FONT = Path(str(FONT_PATH))
+CHINESE_FONT_INDEX = 2
+_CHINESE = "lsq_helpers Chinese"
+
+_STYLE = {
+    "font.family": ["DejaVu Sans", _CHINESE],
+    "font.size": 12.5,
+    # A reader's "$" stays a dollar sign, and Chinese keeps its glyphs, which mathtext drops.
+    "text.parse_math": False,
+    "text.color": INK,
+    "figure.facecolor": PAPER,
+    "figure.constrained_layout.w_pad": 0.08,
+    "figure.constrained_layout.h_pad": 0.08,
+    "axes.edgecolor": GUIDE,
+    "axes.labelcolor": INK,
+    "axes.titlesize": "medium",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.prop_cycle": mpl.cycler(color=[FIT, OTHER, INK, RESIDUAL]),
+    "xtick.color": GUIDE,
+    "ytick.color": GUIDE,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "xtick.labelsize": 11.5,
+    "ytick.labelsize": 11.5,
+    "lines.linewidth": 2.2,
+    "legend.fontsize": 11.5,
+    "legend.edgecolor": "none",
+    "legend.framealpha": 0.85,
+    "legend.borderaxespad": 0.2,
+    "legend.labelspacing": 0.3,
+    "savefig.dpi": 150,
+}
+
+
+@contextmanager
+def themed() -> Iterator[None]:
+    """Apply the theme, as ``@themed()`` on a function, and then put Matplotlib back as it was.
+
+    Examples
+    --------
+    >>> with themed():
+    ...     mpl.rcParams["text.parse_math"]
+    False
+    """
+    fonts = fontManager.ttflist
+    fontManager.ttflist = fonts + [
+        FontEntry(fname=str(CHINESE_FONT), index=CHINESE_FONT_INDEX, name=_CHINESE, weight=weight)
+        for weight in (400, 700)
+    ]
+    try:
+        with mpl.style.context(["default", _STYLE]):
+            yield
+    finally:
+        fontManager.ttflist = fonts
+
+
+def blank(across: int = 1, height: float = 3.8) -> Figure:
+    """Return an empty figure, `height` inches tall and wide enough for `across` panels.
+
+    Examples
+    --------
+    >>> with themed():
+    ...     blank(2).get_axes()
+    []
+    """
+    if _CHINESE not in mpl.rcParams["font.family"]:
+        raise ValueError("The theme is not applied. Put @themed() on the function that draws.")
+    if across not in (1, 2):
+        raise ValueError("A phone has room for one or two panels across. Add a row instead.")
+    figure = Figure(figsize=(5.8 if across == 1 else 7.0, height), layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def panel(height: float = 3.8) -> tuple[Figure, Axes]:
+    """Return a figure and its one panel.
+
+    Examples
+    --------
+    >>> with themed():
+    ...     figure, ax = panel()
+    >>> figure.get_axes() == [ax]
+    True
+    """
+    figure = blank(1, height)
+    return figure, figure.add_subplot()
+
+
+def panels(
+    rows: int = 1, across: int = 2, *, height: float | None = None, **options: Any
+) -> tuple[Figure, list[Axes]]:
+    """Return a figure and its panels in reading order. `options` go to ``Figure.subplots``.
+
+    Examples
+    --------
+    >>> with themed():
+    ...     figure, axes = panels(2, 2, sharex=True)
+    >>> len(axes)
+    4
+    """
+    figure = blank(across, height or 1.2 + 2.4 * rows)
+    return figure, list(figure.subplots(rows, across, squeeze=False, **options).flat)
+
+
+class _PlainPowers(LogFormatter):
+    """Ticks such as 10⁻⁸ on a logarithmic axis, where Matplotlib's own need mathtext."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        if not super().__call__(x, pos):
+            return ""
+        if x == 0 or 0.01 <= abs(x) <= 1000:
+            return self.fix_minus(f"{x:g}")
+        digits, exponent = f"{x:e}".split("e")
+        power = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        return self.fix_minus(f"{float(digits):g}×10{power}".removeprefix("1×"))
+
+
+@themed()
+def to_png(figure: Figure) -> bytes:
+    """Return `figure` as the bytes of a PNG file.
+
+    Examples
+    --------
+    >>> with themed():
+    ...     to_png(blank())[1:4]
+    b'PNG'
+    """
+    for axis in (axis for ax in figure.get_axes() for axis in (ax.xaxis, ax.yaxis)):
+        if isinstance(axis.get_major_formatter(), LogFormatter):
+            axis.set_major_formatter(_PlainPowers())
+        if isinstance(axis.get_minor_formatter(), LogFormatter):
+            axis.set_minor_formatter(_PlainPowers())
+    file = io.BytesIO()
+    figure.savefig(file, format="png", metadata={"Software": None})
+    return file.getvalue()
