@@ -1,0 +1,157 @@
+"""The careful path: exact sums, then the normal equations in as many digits as they need.
+
+The normal equations square the condition number, which is harmless when their sums are
+exact and the arithmetic has digits to spare.
+"""
+
+import decimal
+import math
+import sys
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lsq_helpers.fitting.exact_sums import exact_gram
+from lsq_helpers.fitting.inputs import FLOAT, exact_array
+from lsq_helpers.fitting.pairs import to_pair
+from lsq_helpers.fitting.problem import Problem
+from lsq_helpers.fitting.solution import Solution, shift_matrix
+
+SPARE_DIGITS = 30
+OUT_OF_RANGE = (
+    "is too large or too small for a float64 (about 1e-308 to 1e308). "
+    "Rescale x, y or the weights, for example by using other units."
+)
+
+_decimals = np.frompyfunc(lambda value: Decimal(value.numerator) / value.denominator, 1, 1)
+
+
+class Orthogonal(NamedTuple):
+    """Each of (terms..., y) with its fit on the earlier ones taken away (Gram-Schmidt).
+
+    Row k of `recipes` makes that remainder from the columns, and `squares[k]` is its sum of
+    squares. The last remainder is the residual, so the last recipe is (-coef, 1).
+    """
+
+    recipes: np.ndarray
+    squares: np.ndarray
+    total: Any  # the sum of squares of y, about its mean if there is an intercept
+
+
+def orthogonalise(problem: Problem, gram: np.ndarray, negligible: Any = 0) -> Orthogonal:
+    """Work from the sums of products `gram`, in fractions or decimals; refuse dependent terms.
+
+    A result that is `negligible` beside the numbers it came from is taken to be 0.
+    """
+    size = len(gram)
+    recipes, squares = np.eye(size, dtype=object), np.zeros(size, dtype=object)
+    for k in range(size):
+        earlier = recipes[:k, :k]
+        recipes[k, :k] = -(earlier @ gram[:k, k] / squares[:k]) @ earlier
+        shares = recipes[k, :k] ** 2 * gram.diagonal()[:k]
+        recipes[k, :k][shares <= negligible**2 * gram[k, k]] *= 0
+        squares[k] = recipes[k, : k + 1] @ gram[: k + 1, k]
+        if squares[k] <= negligible * gram[k, k]:
+            squares[k] *= 0
+        if k < size - 1 and squares[k] == 0:
+            raise ValueError(_dependence(problem, gram, recipes[k, : k + 1]))
+    total = _variation(problem, gram, size - 1)
+    return Orthogonal(recipes, squares, total if total > negligible * gram[-1, -1] else 0)
+
+
+def solve_carefully(problem: Problem) -> Solution:
+    """Solve `problem` so that only the final rounding to float64 is felt."""
+    sums = exact_gram(problem)
+    # Cancellation can cost about as many digits as the longest sum has. Carry twice that,
+    # so that rounding noise stays far below any result that is not truly 0.
+    longest = max(value.numerator.bit_length() for value in sums.diagonal())
+    digits = SPARE_DIGITS + math.ceil(longest * math.log10(2))
+    context = decimal.Context(2 * digits, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+    with decimal.localcontext(context):
+        gram = _decimals(sums)
+        recipes, squares, total = orthogonalise(problem, gram, Decimal(10) ** -digits)
+        _refuse_rounded_copies(problem, gram, recipes, squares)
+        coef, rss = 0 - recipes[-1, :-1], squares[-1]
+        root = recipes[:-1, :-1].T / np.sqrt(squares[:-1])
+        df = len(problem.y) - problem.terms
+        sigma = (rss / df).sqrt() if df else Decimal("NaN")
+        stderr = sigma * np.sqrt((root**2).sum(axis=1))
+        centre = _middle_row(problem)
+        to_local = shift_matrix(problem, -_decimals(exact_array(centre)))
+        local_root = root.copy()
+        changed = problem.terms if problem.degree > 1 else 1  # the other rows are the identity's
+        local_root[:changed] = to_local[:changed] @ root
+        return Solution(
+            coef=_floats(coef, "A coefficient", beside=stderr),
+            stderr=_floats(stderr, "A standard error"),
+            sigma=float(_floats(np.array([sigma]), "The residual standard deviation")[0]),
+            r2=float(1 - rss / total) if total else math.nan,
+            root=_floats(root, "The inverse of the terms", beside=abs(root).max(axis=1)[:, None]),
+            centre=centre,
+            local_coef=to_pair(to_local @ coef),
+            local_root=to_pair(local_root),
+            path="careful",
+        )
+
+
+def _middle_row(problem: Problem) -> np.ndarray:
+    if not problem.intercept:
+        return np.zeros(problem.x.shape[1])
+    sample = problem.x[:: 1 + len(problem.x) // 256]
+    return np.sort(sample, axis=0)[len(sample) // 2].astype(object)
+
+
+def _floats(values: np.ndarray, what: str, beside: Any = 0) -> np.ndarray:
+    """Round to float64. A value may underflow only if it is `beside` one that does not."""
+    floats = values.astype(FLOAT)
+    scale = np.fmax(np.abs(floats), np.asarray(beside).astype(FLOAT))
+    if np.isinf(floats).any() or ((scale < sys.float_info.min) & (values != 0)).any():
+        raise ValueError(f"{what} {OUT_OF_RANGE}")
+    return floats
+
+
+def _variation(problem: Problem, gram: np.ndarray, k: int) -> Any:
+    return gram[k, k] - gram[0, k] ** 2 / gram[0, 0] if problem.intercept else gram[k, k]
+
+
+def _refuse_rounded_copies(
+    problem: Problem, gram: np.ndarray, recipes: np.ndarray, squares: np.ndarray
+) -> None:
+    """Refuse a column such as 0.1 * x1 + x2, which only rounding sets apart from the others."""
+    if problem.degree != 1 or problem.x.dtype != FLOAT:
+        return
+    rounding = Decimal(2 * sys.float_info.epsilon) ** 2
+    for k in range(problem.intercept + 1, problem.terms):
+        within_rounding = squares[k] <= rounding * (recipes[k] ** 2 @ gram.diagonal())
+        # Whole numbers near 1e16 also differ only in their last bits, yet are no copies.
+        if within_rounding and squares[k] * 10**8 < _variation(problem, gram, k):
+            raise ValueError(_dependence(problem, gram, recipes[k, : k + 1]))
+
+
+def _dependence(problem: Problem, gram: np.ndarray, recipe: np.ndarray) -> str:
+    k = len(recipe) - 1
+    if problem.degree > 1 and k > 1:
+        return (
+            f"x has only {k} distinct values, so the powers of x are linearly dependent and a "
+            f"polynomial of degree {problem.degree} is not determined. Use degree {k - 1} or less."
+        )
+    names = ["the intercept"] * problem.intercept + [repr(name) for name in problem.column_names]
+    # Name the columns that supply a noticeable part of this column's variation.
+    floor = _variation(problem, gram, k) / 10**16
+    involved = [
+        names[j]
+        for j in range(k)
+        if recipe[j] ** 2 * (_variation(problem, gram, j) if j else gram[0, 0]) > abs(floor)
+    ]
+    if involved in ([], ["the intercept"]):
+        return (
+            f"Column {names[k]} is constant{'' if gram[k, k] else ' (all 0)'}, so its slope is "
+            "not determined. Remove it, or add rows where it differs."
+        )
+    numbered = "" if problem.source.names else " (x1 is the first column)"
+    return (
+        f"The columns are linearly dependent: {names[k]} is a combination of "
+        f"{', '.join(involved)}{numbered}, so their coefficients are not determined. "
+        "Remove one of these columns."
+    )

@@ -1,0 +1,101 @@
+"""The sums of products in the normal equations, with no rounding at all.
+
+Each number is written in base 2**20. A product of two such digits has about 40 bits, so
+thousands of them add up within the 53 bits of a float64. An ordinary matrix product of the
+digits is therefore exact, and only its few totals need Python's long integers.
+"""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from lsq_helpers.fitting.inputs import FLOAT, exact_array
+from lsq_helpers.fitting.problem import Problem, blocks, require_finite
+
+BITS = 20
+BASE = 2**BITS
+BLOCK_ROWS = 4096  # BLOCK_ROWS * BASE**2 is below 2**53
+
+
+class Digits(NamedTuple):
+    """A column of numbers: number i is unit * sum(digits[k, i] * BASE**k for all k)."""
+
+    digits: np.ndarray
+    unit: Fraction
+
+
+def exact_gram(problem: Problem) -> np.ndarray:
+    """Return the weighted sum of products of every two of (terms..., y), as fractions."""
+    require_finite(problem.x, "x", problem.used)
+    require_finite(problem.y, "y", problem.used)
+    # Totals that share their units and digit counts are added as plain 64-bit integers.
+    gram = np.zeros((problem.terms + 1,) * 2, dtype=object)
+    for rows in blocks(len(problem.y), BLOCK_ROWS):
+        y = to_digits(problem.y[rows])
+        columns = [to_digits(column) for column in problem.x[rows].T] if problem.degree else []
+        for _ in range(problem.degree - 1):
+            columns.append(multiply(columns[-1], columns[0]))
+        ones = Digits(np.ones((1, y.digits.shape[1])), Fraction(1))
+        columns = [ones] * problem.intercept + columns + [y]
+        weighted = columns
+        if problem.weights is not None:
+            weights = to_digits(problem.weights[rows])
+            weighted = [multiply(column, weights) for column in columns]
+        gram += _sums_of_products(columns, weighted)
+    return gram
+
+
+def to_digits(values: np.ndarray) -> Digits:
+    """Write each of `values` in as many digits as it takes to lose nothing."""
+    if values.dtype != FLOAT:
+        return _whole_digits(values)
+    rest, digits = values.copy(), []
+    place = math.frexp(np.abs(rest).max())[1]
+    while not digits or rest.any():
+        place -= BITS
+        digits.append(np.trunc(np.ldexp(rest, -place)))
+        rest -= np.ldexp(digits[-1], place)
+    return Digits(np.array(digits[::-1]), Fraction(2) ** place)
+
+
+def _whole_digits(values: np.ndarray) -> Digits:
+    denominator = 1
+    if values.dtype == object:
+        values = exact_array(values)
+        denominator = math.lcm(*(value.denominator for value in values))
+        values = values * denominator // 1
+    bits = max(int(values.max()), -int(values.min()), 1).bit_length()
+    *lower, top = range(0, bits, BITS)
+    digits = [(values >> place) % BASE for place in lower] + [values >> top]
+    return Digits(np.array(digits, dtype=FLOAT), Fraction(1, denominator))
+
+
+def multiply(a: Digits, b: Digits) -> Digits:
+    """Multiply two columns row by row: long multiplication, as at school."""
+    product = np.zeros((len(a.digits) + len(b.digits) + 1, a.digits.shape[1]))
+    for place, digit in enumerate(b.digits):
+        product[place : place + len(a.digits)] += a.digits * digit
+    for _ in range(2):  # with digits of either sign, two rounds of carrying make all small
+        carry = np.rint(product[:-1] / BASE)
+        product[:-1] -= carry * BASE
+        product[1:] += carry
+    while len(product) > 1 and not product[-1].any():
+        product = product[:-1]
+    return Digits(product, a.unit * b.unit)
+
+
+def _sums_of_products(left: list[Digits], right: list[Digits]) -> np.ndarray:
+    left_digits = np.vstack([column.digits for column in left])
+    right_digits = left_digits if right is left else np.vstack([c.digits for c in right])
+    totals = (left_digits @ right_digits.T).astype(np.int64).astype(object)
+    sums = _join_digits(_join_digits(totals, left).T, right).T
+    return sums * np.outer([c.unit for c in left], [c.unit for c in right])  # type: ignore[arg-type]
+
+
+def _join_digits(totals: np.ndarray, columns: list[Digits]) -> np.ndarray:
+    """Add up the rows that are digits of the same column, each times its place value."""
+    places = np.concatenate([np.arange(len(column.digits)) for column in columns])
+    shifted = totals << (BITS * places[:, None]).astype(object)
+    return np.add.reduceat(shifted, np.flatnonzero(places == 0))

@@ -1,0 +1,183 @@
+"""Turn one argument (list, array or pandas object) into numbers without rounding any."""
+
+import datetime
+import math
+import numbers
+import sys
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+FLOAT = np.dtype(np.float64)
+WHOLE_LIMIT = 2**53  # float64 holds every whole number up to here, and not the next
+TIMES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
+
+
+class Clock(NamedTuple):
+    """How a column of dates or durations was counted."""
+
+    kind: str  # "dates", "dates with a time zone" or "durations"
+    ticks_per_day: Fraction
+
+
+class Input(NamedTuple):
+    """An argument as numbers, with what else it told us.
+
+    `values` is float64 if that loses nothing. Otherwise it holds 64-bit integers, or Python
+    integers and fractions. A missing value is NaN.
+    """
+
+    values: np.ndarray
+    masked: np.ndarray | None = None
+    names: tuple[str, ...] | None = None
+    labels: Any = None  # the pandas index
+    clocks: tuple[Clock | None, ...] | None = None  # one per column, if any column is a time
+
+
+def read(data: Any, role: str) -> Input:
+    """Read `data`, which error messages call `role`."""
+    if type(data) is np.ndarray and data.dtype == FLOAT:
+        return Input(data)
+    if isinstance(data, np.ma.MaskedArray):
+        # Whatever lies under the mask is replaced, so it need not even be a number.
+        mask = np.ma.getmaskarray(data)
+        filler = data.compressed()[0] if data.count() else 0
+        return read(np.asarray(data.filled(filler)), role)._replace(masked=mask)
+    pandas = sys.modules.get("pandas")  # if it was never imported, this is not a pandas object
+    if pandas and isinstance(data, pandas.DataFrame):
+        return _read_frame(data, role)
+    if pandas and isinstance(data, pandas.Series | pandas.Index):
+        names = None if data.name is None else (str(data.name),)
+        # A nullable integer column with a gap would be rounded to float64 on the way out.
+        nullable = data.dtype.kind in "iu" and data.hasnans
+        column = _read_array(data.to_numpy(dtype=object if nullable else None), role)
+        return column._replace(names=names, labels=getattr(data, "index", None))
+    return _read_array(_as_array(data, role), role)
+
+
+def exact(value: Any) -> int | Fraction:
+    """Return a finite number as a Python integer or fraction of exactly the same value."""
+    if isinstance(value, numbers.Rational):
+        top, bottom = int(value.numerator), int(value.denominator)
+    else:
+        top, bottom = value.as_integer_ratio()
+    return top if bottom == 1 else Fraction(top, bottom)
+
+
+exact_array = np.frompyfunc(exact, 1, 1)
+
+
+def _as_array(data: Any, role: str) -> np.ndarray:
+    try:
+        array = np.asarray(data)
+    except ValueError:
+        raise ValueError(
+            f"The rows of {role} differ in length. Give every row the same number of values."
+        ) from None
+    # NumPy gives a mixed list one type: beside a float, a huge integer is rounded,
+    # and beside a string, every number becomes a string.
+    rounded = array.dtype == FLOAT and (np.abs(array) >= WHOLE_LIMIT).any()
+    if isinstance(data, list | tuple) and (rounded or array.dtype.kind in "US"):
+        return np.array(data, dtype=object)
+    return array
+
+
+def _read_frame(frame: Any, role: str) -> Input:
+    names = tuple(map(str, frame.columns))
+    if all(dtype == FLOAT for dtype in frame.dtypes):
+        return Input(frame.to_numpy(dtype=FLOAT), names=names, labels=frame.index)
+    columns = [read(column, f"column {name!r} of {role}") for name, column in frame.items()]
+    return _side_by_side(columns)._replace(names=names, labels=frame.index)
+
+
+def _side_by_side(columns: list[Input]) -> Input:
+    arrays = [column.values for column in columns]
+    if len({array.dtype for array in arrays}) > 1:
+        arrays = [array.astype(object) for array in arrays]
+    clocks = tuple(column.clocks[0] if column.clocks else None for column in columns)
+    return Input(np.array(arrays).T, clocks=clocks if any(clocks) else None)
+
+
+def _read_array(array: np.ndarray, role: str) -> Input:
+    kind = array.dtype.kind
+    if kind in "bf" and array.itemsize <= 8 or array.size == 0:
+        return Input(array.astype(FLOAT, copy=False))
+    if kind in "iu":
+        fits = int(array.min()) >= -WHOLE_LIMIT and int(array.max()) <= WHOLE_LIMIT
+        return Input(array.astype(FLOAT) if fits else array)
+    if array.ndim == 2:
+        return _side_by_side([_read_array(column, role) for column in array.T])
+    if kind in "Mm":
+        return _read_ticks(array, role, "dates" if kind == "M" else "durations")
+    if any(isinstance(value, TIMES) for value in array.flat):
+        return _read_time_objects(array, role)
+    cells = [_read_number(value, role, row) for row, value in enumerate(array.flat)]
+    values = np.array(cells, dtype=object).reshape(array.shape)
+    if all(v != v or abs(v) <= sys.float_info.max and float(v) == v for v in cells):
+        return Input(values.astype(FLOAT))
+    return Input(values)
+
+
+def _is_missing(value: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return value is None or value is np.ma.masked or bool(pandas and pandas.isna(value) is True)
+
+
+def _read_number(value: Any, role: str, row: int) -> int | Fraction | float:
+    if isinstance(value, numbers.Rational | float | np.floating | Decimal):
+        try:
+            return exact(value)
+        except (ValueError, OverflowError):  # NaN or infinite: the caller names all such rows
+            return math.nan
+    if isinstance(value, numbers.Real | np.bool_):
+        return float(value)
+    if _is_missing(value):
+        return math.nan
+    if isinstance(value, numbers.Complex):
+        raise ValueError(
+            f"{role} holds complex numbers. Fit the real and imaginary parts separately."
+        )
+    shown = repr(value.item() if isinstance(value, np.generic) else value)[:60]
+    raise ValueError(
+        f"{role} holds {shown} in row {row} (counting from 0), which is not a number or a date. "
+        "Convert it first, for example with pandas.to_numeric, to_datetime or get_dummies."
+    )
+
+
+def _read_ticks(array: np.ndarray, role: str, kind: str) -> Input:
+    unit, count = np.datetime_data(array.dtype)
+    if unit in ("Y", "M", "generic"):
+        if kind == "durations":
+            raise ValueError(f"{role} is in months or years, which vary in length. Give days.")
+        array, unit, count = array.astype("datetime64[D]"), "D", 1
+    ticks = array.astype(np.int64)
+    if np.isnat(array).any():
+        ticks = np.where(np.isnat(array), None, ticks.astype(object))
+    ticks_per_week = int(np.timedelta64(1, "W") // np.timedelta64(1, unit))  # type: ignore[call-overload]
+    clock = Clock(kind, Fraction(ticks_per_week, 7 * count))
+    return _read_array(ticks, role)._replace(clocks=(clock,))
+
+
+def _read_time_objects(array: np.ndarray, role: str) -> Input:
+    import pandas as pd
+
+    cells = array.ravel()
+    kinds = {_time_kind(value) for value in cells[~pd.isna(cells)]} or {"dates"}
+    if len(kinds) > 1:
+        raise ValueError(f"{role} mixes {' and '.join(sorted(kinds))}. Convert it to one kind.")
+    (kind,) = kinds
+    if kind == "durations":
+        times = pd.to_timedelta(cells)
+    else:
+        times = pd.to_datetime(cells, utc=True).tz_localize(None)
+    return _read_ticks(times.to_numpy().reshape(array.shape), role, kind)
+
+
+def _time_kind(value: Any) -> str:
+    if isinstance(value, datetime.timedelta | np.timedelta64):
+        return "durations"
+    if not isinstance(value, TIMES):
+        return "values that are not times"
+    return "dates with a time zone" if getattr(value, "tzinfo", None) else "dates"

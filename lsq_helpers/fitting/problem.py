@@ -1,0 +1,222 @@
+"""Put x, y and the weights together as one problem, or say why they do not make one."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lsq_helpers.fitting.inputs import FLOAT, Input, exact_array, read
+
+ROWS_SHOWN = 10
+
+
+class Problem(NamedTuple):
+    """The rows to be fitted, and the model.
+
+    The model's terms are 1 (if `intercept`), then the columns of `x`, or, when `degree` is
+    not 1, the powers of its only column.
+    """
+
+    x: np.ndarray  # one row per observation
+    y: np.ndarray
+    weights: np.ndarray | None
+    intercept: bool
+    degree: int
+    source: Input  # x as it was given
+    used: np.ndarray | None = None  # which of the given rows these are, if not all
+
+    @property
+    def terms(self) -> int:
+        """The number of coefficients."""
+        return self.intercept + self.x.shape[1] * self.degree
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        """The columns' own names, or x, or x1, x2, ..."""
+        count = self.x.shape[1]
+        return self.source.names or (
+            ("x",) if count == 1 else tuple(f"x{j + 1}" for j in range(count))
+        )
+
+
+def make_problem(x: Any, y: Any, weights: Any, intercept: bool, degree: int | None) -> Problem:
+    """Check shapes and weights, and leave out rows that are masked or have weight 0.
+
+    `degree` is None for any number of columns, or the degree of a polynomial in one.
+    """
+    source, response = read(x, "x"), read_column(y, "y")
+    inputs = {"x": source, "y": response}
+    columns = source.values
+    if columns.ndim == 1:
+        columns = columns[:, None]
+    elif columns.ndim != 2 or (degree is not None and columns.shape[1] != 1):
+        raise ValueError(
+            f"x has shape {columns.shape}. Give one value per row to fit a line or polynomial, "
+            "or a table with one column per feature to fit_linear."
+        )
+    w = None
+    if weights is not None:
+        inputs["weights"] = read_column(weights, "weights")
+        w = inputs["weights"].values
+    used = _rows_to_use(inputs)
+    problem = Problem(
+        columns, response.values, w, bool(intercept), 1 if degree is None else degree, source
+    )
+    if used is not None:
+        w = None if w is None else w[used]
+        problem = problem._replace(x=columns[used], y=problem.y[used], weights=w, used=used)
+    if not 0 < problem.terms <= len(problem.y):
+        raise ValueError(_too_few(problem))
+    return problem
+
+
+def read_column(data: Any, role: str) -> Input:
+    """Read an argument that must be one plain number per row."""
+    column = read(data, role)
+    if column.clocks:
+        raise ValueError(f"{role} holds dates or durations, which only x may. Give it as numbers.")
+    if column.values.ndim == 1:
+        return column
+    if column.values.shape[1:] != (1,):
+        raise ValueError(f"{role} has shape {column.values.shape}. Give one value per row.")
+    return column._replace(values=column.values[:, 0])
+
+
+def require_finite(values: np.ndarray, role: str, used: np.ndarray | None = None) -> None:
+    """Refuse missing and infinite values, naming their rows."""
+    if values.dtype == FLOAT:
+        # The extremes are finite only if all values are, and finding them takes no memory.
+        if math.isfinite(values.min(initial=0)) and math.isfinite(values.max(initial=0)):
+            return
+        bad = ~np.isfinite(values)
+    else:
+        bad = (values != values) | (abs(values) == math.inf)
+    if bad.any():
+        rows = name_rows(bad.reshape(len(bad), -1).any(axis=1), used)
+        raise ValueError(
+            f"{role} is missing or not finite (NaN or infinite) in {rows}. "
+            "Remove those rows or fill in their values."
+        )
+
+
+def name_rows(bad: np.ndarray, used: np.ndarray | None = None) -> str:
+    """Name the rows where `bad` is true, by their positions in the caller's data."""
+    rows = np.flatnonzero(bad) if used is None else np.flatnonzero(used)[bad]
+    listed = ", ".join(map(str, rows[:ROWS_SHOWN]))
+    more = f" and {len(rows) - ROWS_SHOWN} more" if len(rows) > ROWS_SHOWN else ""
+    return f"{'row' if len(rows) == 1 else 'rows'} {listed}{more} (counting from 0)"
+
+
+def blocks(count: int, size: int) -> Iterator[slice]:
+    """Cut `count` rows into runs of `size`, so that work on one run stays in the cache."""
+    size = max(size, 1)
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def per_day(problem: Problem) -> np.ndarray:
+    """Return the factors that turn coefficients per clock tick into coefficients per day."""
+    clocks = problem.source.clocks or (None,) * problem.x.shape[1]
+    ticks = [clock.ticks_per_day if clock else 1 for clock in clocks]
+    powers = [tick**power for power in range(1, problem.degree + 1) for tick in ticks]
+    return np.array([1] * problem.intercept + powers, dtype=object)
+
+
+def new_rows(problem: Problem, x: Any) -> tuple[np.ndarray, tuple[int, ...]]:
+    """Read the x of a prediction like the x of the fit. Return it and the answer's shape.
+
+    Missing and masked values become NaN.
+    """
+    count, names = problem.x.shape[1], problem.source.names
+    given = read(_columns_by_name(x, names), "x")
+    values = given.values
+    if given.masked is not None:
+        values = np.where(
+            given.masked, np.nan, values if values.dtype == FLOAT else values.astype(object)
+        )
+    if count == 1 and values.ndim < 2:
+        shape = values.shape
+    elif values.ndim in (1, 2) and values.shape[-1] == count:
+        shape = values.shape[:-1]
+    else:
+        raise ValueError(
+            f"The fit has {count} column(s) of x, but this x has shape {values.shape}. "
+            f"Give rows of {count} value(s), with no column for the intercept."
+        )
+    values = values.reshape(math.prod(shape), count)
+    plain = (None,) * count
+    clocks = zip(problem.source.clocks or plain, given.clocks or plain, strict=False)
+    for j, (then, now) in enumerate(clocks):
+        kinds = [clock.kind if clock else "numbers" for clock in (then, now)]
+        if kinds[0] != kinds[1] and len(values):
+            raise ValueError(
+                f"{problem.column_names[j]!r} held {kinds[0]} in the fit, but now holds "
+                f"{kinds[1]}. Give {kinds[0]}."
+            )
+        if then and now and then != now:
+            values = values.astype(object)
+            known = values[:, j] == values[:, j]
+            ratio = then.ticks_per_day / now.ticks_per_day
+            values[known, j] = exact_array(values[known, j]) * ratio
+    return values, shape
+
+
+def _columns_by_name(x: Any, names: tuple[str, ...] | None) -> Any:
+    """Pick the fit's columns from a DataFrame, or from one row of it, in the fit's order."""
+    if names is None or not hasattr(x, "iloc") or (x.ndim == 1 and len(names) == 1):
+        return x
+    table = x if x.ndim == 2 else x.to_frame().T
+    given = [str(name) for name in table.columns]
+    if tuple(given) == names:
+        return x
+    if any(given.count(name) != 1 for name in names):
+        raise ValueError(
+            f"The fit needs the columns {list(names)}, once each, but x has {given}. "
+            "Rename them, or give a plain array in the fit's order."
+        )
+    return x.take([given.index(name) for name in names], axis=x.ndim - 1)
+
+
+def _rows_to_use(inputs: dict[str, Input]) -> np.ndarray | None:
+    count, labels, used = len(inputs["x"].values), None, None
+    for role, given in inputs.items():
+        if len(given.values) != count:
+            raise ValueError(
+                f"The lengths differ: x has {count} rows but {role} has {len(given.values)}. "
+                "Give one value for each row of x."
+            )
+        if given.labels is not None:
+            if labels is not None and not labels.equals(given.labels):
+                raise ValueError(
+                    f"The pandas index of {role} differs from that of the other data, so it is "
+                    "unclear which rows belong together. Take all from one DataFrame, align "
+                    "them with .reindex(), or pair them by position with .to_numpy()."
+                )
+            labels = given.labels
+        if given.masked is not None and given.masked.any():
+            shown = ~given.masked.reshape(count, -1).any(axis=1)
+            used = shown if used is None else used & shown
+    if "weights" not in inputs:
+        return used
+    weights = inputs["weights"].values if used is None else inputs["weights"].values[used]
+    require_finite(weights, "weights", used)
+    if len(weights) == 0 or weights.min() > 0:
+        return used
+    if weights.min() < 0:
+        raise ValueError(
+            f"The weights are negative in {name_rows(weights < 0, used)}. "
+            "A weight is 1/variance: give a positive number, or 0 to leave the row out."
+        )
+    used = np.ones(count, dtype=bool) if used is None else used
+    used[used.copy()] = weights > 0
+    return used
+
+
+def _too_few(problem: Problem) -> str:
+    if problem.terms == 0:
+        return "There is nothing to fit. Give x a column, or keep the intercept."
+    left = "" if problem.used is None else " once masked rows and zero weights are left out"
+    return (
+        f"Too few rows: {problem.terms} coefficient(s) need at least as many rows, but the data "
+        f"has {len(problem.y)}{left}. Add data or fit fewer terms."
+    )

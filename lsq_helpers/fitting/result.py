@@ -1,0 +1,223 @@
+"""The result of a fit, and the statistics that follow from it."""
+
+import math
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lsq_helpers.fitting import table
+from lsq_helpers.fitting.careful import OUT_OF_RANGE
+from lsq_helpers.fitting.inputs import FLOAT, read
+from lsq_helpers.fitting.problem import Problem, blocks, new_rows
+from lsq_helpers.fitting.solution import BLOCK_VALUES, Solution, evaluate
+from lsq_helpers.language import _
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    """A least-squares fit. It shows as a table, and whatever is undefined is NaN.
+
+    Examples
+    --------
+    >>> from lsq_helpers import fit_line
+    >>> fit = fit_line([1, 2, 3, 4, 5], [2, 3, 5, 4, 7])
+    >>> fit.residuals.round(6) + 0
+    array([ 0. , -0.1,  0.8, -1.3,  0.6])
+    >>> round(fit.rss, 6), fit.df
+    (2.7, 3)
+    """
+
+    problem: Problem
+    solution: Solution
+
+    @property
+    def coef(self) -> np.ndarray:
+        """The coefficients: the intercept first, then the columns or rising powers."""
+        return self.solution.coef
+
+    @property
+    def stderr(self) -> np.ndarray:
+        """The standard error of each coefficient."""
+        return self.solution.stderr
+
+    @property
+    def sigma(self) -> float:
+        """The residual standard deviation, sqrt(rss / df), for a row of weight 1."""
+        return self.solution.sigma
+
+    @property
+    def r2(self) -> float:
+        """R squared, about the weighted mean of y, or about 0 if there is no intercept."""
+        return self.solution.r2
+
+    @property
+    def path(self) -> str:
+        """Which path found the answer: ``"fast"`` or ``"careful"``."""
+        return self.solution.path
+
+    @property
+    def n(self) -> int:
+        """The number of rows used."""
+        return len(self.problem.y)
+
+    @property
+    def df(self) -> int:
+        """The residual degrees of freedom: rows minus coefficients."""
+        return self.n - self.problem.terms
+
+    @property
+    def rss(self) -> float:
+        """The weighted residual sum of squares."""
+        if self.df == 0 or self.sigma == 0:
+            return 0.0
+        return _in_range(self.sigma * self.sigma * self.df, "The residual sum of squares")
+
+    @property
+    def cov(self) -> np.ndarray:
+        """The covariance matrix of the coefficients."""
+        for stderr in self.stderr[self.stderr > 0].tolist():
+            _in_range(stderr * stderr, "The variance of a coefficient")
+        spread = self.sigma * self.solution.root
+        return spread @ spread.T
+
+    @property
+    def log_likelihood(self) -> float:
+        """The Gaussian log-likelihood at its maximum, which a perfect fit does not have."""
+        if not self.sigma > 0:
+            return math.nan
+        log_variance = 2 * math.log(self.sigma) + math.log(self.df / self.n)
+        log_weights = 0.0 if self.problem.weights is None else np.log(self._weights()).sum()
+        return float(log_weights - self.n * (math.log(2 * math.pi) + log_variance + 1)) / 2
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The name of each coefficient's term."""
+        powers = [f"^{k}" if k > 1 else "" for k in range(1, self.problem.degree + 1)]
+        terms = [name + power for power in powers for name in self.problem.column_names]
+        return (_("intercept"),) * self.problem.intercept + tuple(terms)
+
+    @property
+    def units(self) -> dict[str, str]:
+        """The unit in which each column of dates or durations is counted."""
+        clocks = zip(self.problem.column_names, self.problem.source.clocks or (), strict=False)
+        units = {
+            "dates": _("days since 1970-01-01"),
+            "dates with a time zone": _("days since 1970-01-01 UTC"),
+            "durations": _("days"),
+        }
+        return {name: units[clock.kind] for name, clock in clocks if clock}
+
+    @cached_property
+    def residuals(self) -> np.ndarray:
+        """y minus the fitted value, for each row given; NaN for a row that was left out."""
+        return self._for_given_rows(self._checked_residuals())
+
+    @cached_property
+    def fitted(self) -> np.ndarray:
+        """The fitted value of each row given; NaN for a row that was left out."""
+        self._checked_residuals()
+        return self._for_given_rows(self._value(self.problem.x))
+
+    @cached_property
+    def leverage(self) -> np.ndarray:
+        """The diagonal of the hat matrix; NaN for a row that was left out."""
+        self._checked_residuals()
+        return self._for_given_rows((self._spread(self.problem.x) * np.sqrt(self._weights())) ** 2)
+
+    def conf_int(self, level: float = 0.95) -> np.ndarray:
+        """Return a row (lower, upper) for each coefficient, from the t distribution."""
+        return self.coef[:, None] + self._t(level) * np.outer(self.stderr, [-1, 1])
+
+    def predict(self, x: Any) -> Any:
+        """Return the fitted value at `x`: a number for one point, an array for several.
+
+        A DataFrame's columns are matched by name. A missing x gives NaN.
+        """
+        rows, shape = new_rows(self.problem, x)
+        return self._value(rows).reshape(shape)[()]
+
+    def confidence_band(self, x: Any, level: float = 0.95) -> tuple[Any, Any]:
+        """Return (lower, upper) limits for the mean of y at each `x`."""
+        return self._band(x, level, 0.0)
+
+    def prediction_band(self, x: Any, level: float = 0.95, weights: Any = None) -> tuple[Any, Any]:
+        """Return (lower, upper) limits for a new y at each `x`.
+
+        A weighted fit needs the `weights` of the new observations: one number, or one each.
+        """
+        if weights is None and self.problem.weights is not None:
+            raise ValueError(
+                "This fit is weighted, so the noise in a new y depends on its weight. "
+                "Give weights=..., on the same scale as in the fit."
+            )
+        new = read(1.0 if weights is None else weights, "weights").values.astype(FLOAT).ravel()
+        if not (np.isfinite(new) & (new > 0)).all():
+            raise ValueError("Some weights are not positive and finite. Give each as 1/variance.")
+        return self._band(x, level, 1 / np.sqrt(new))
+
+    def __repr__(self) -> str:
+        return table.as_text(self)
+
+    def _repr_markdown_(self) -> str:
+        return table.as_markdown(self)
+
+    def _t(self, level: float) -> float:
+        from scipy.special import stdtrit
+
+        if not 0 < level < 1:
+            raise ValueError(f"The level is {level}. Give one between 0 and 1, such as 0.95.")
+        return -float(stdtrit(self.df, (1 - level) / 2)) if self.df else math.nan
+
+    def _band(self, x: Any, level: float, noise: Any) -> tuple[Any, Any]:
+        rows, shape = new_rows(self.problem, x)
+        if np.size(noise) not in (1, len(rows)):
+            raise ValueError(f"x has {len(rows)} rows. Give that many weights, or a single one.")
+        half = self._t(level) * (self.sigma * np.hypot(self._spread(rows), noise))
+        value = self._value(rows)
+        return (value - half).reshape(shape)[()], (value + half).reshape(shape)[()]
+
+    def _value(self, x: np.ndarray) -> np.ndarray:
+        return evaluate(self.problem, self.solution.centre, self.solution.local_coef, x)[0]
+
+    def _spread(self, x: np.ndarray) -> np.ndarray:
+        """The standard error of the fitted value at each row of `x`, in units of sigma."""
+        spread = np.empty(len(x))
+        for rows in blocks(len(x), BLOCK_VALUES):
+            parts = evaluate(self.problem, self.solution.centre, self.solution.local_root, x[rows])
+            spread[rows] = np.hypot.reduce(parts, initial=0)
+        return spread
+
+    def _weights(self, rows: slice = slice(None)) -> Any:
+        weights = self.problem.weights
+        return 1.0 if weights is None else weights[rows].astype(FLOAT, copy=False)
+
+    def _checked_residuals(self) -> np.ndarray:
+        """The fit holds the caller's arrays, not copies, so see that they still match it."""
+        problem, solution = self.problem, self.solution
+        residuals = evaluate(problem, solution.centre, solution.local_coef, problem.x, problem.y)[0]
+        np.subtract(0, residuals, out=residuals)
+        size = slack = 0.0
+        for rows in blocks(self.n, BLOCK_VALUES):
+            scale = np.sqrt(self._weights(rows))
+            size = np.hypot(size, np.hypot.reduce(residuals[rows] * scale, initial=0))
+            slack = max(slack, 1e-14 * np.abs(problem.y[rows].astype(FLOAT) * scale).max())
+        expected = self.sigma * math.sqrt(self.df) if self.df else 0.0
+        if not math.isclose(size, expected, rel_tol=1e-9, abs_tol=slack * math.sqrt(self.n)):
+            raise ValueError("x, y or the weights were changed after the fit. Fit them again.")
+        return residuals
+
+    def _for_given_rows(self, values: np.ndarray) -> np.ndarray:
+        if self.problem.used is None:
+            return values
+        padded = np.full(len(self.problem.used), np.nan)
+        padded[self.problem.used] = values
+        return padded
+
+
+def _in_range(value: float, what: str) -> float:
+    if not sys.float_info.min <= value < math.inf:
+        raise ValueError(f"{what} {OUT_OF_RANGE}")
+    return value
