@@ -38,7 +38,7 @@ def load(name: str) -> pd.DataFrame:
     0  153.8  215.0
     1   83.2  105.0
     """
-    table = pd.read_csv(bundled_file(name), encoding="utf-8", float_precision="round_trip")
+    table = pd.read_csv(bundled_file(name), encoding="utf-8")
     for unit, divisor in _PER_BOOK_UNIT.items():
         for column in table.filter(like=unit):
             table[column] = table[column] / divisor
