@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike, NDArray
 
 from lsq_helpers.figures.theme import DATA, FIT, GUIDE, INK, PAPER, RESIDUAL
@@ -92,6 +93,19 @@ def residual_bars(ax: Axes, x: ArrayLike, y: ArrayLike, fitted: ArrayLike, **sty
     ax.vlines(x, fitted, y, **({"color": RESIDUAL, "linewidth": 1.8} | style))
 
 
+def residual_squares(ax: Axes, x: Array, y: Array, fitted: Array, shape: float) -> None:
+    """Draw a square on each residual. The limits must be final; `shape` is height over width."""
+    ax.set_box_aspect(shape)
+    ax.set_autoscale_on(False)
+    # The axes have different units, so a square on the page is an oblong in the data.
+    stretch = shape * np.ptp(ax.get_xlim()) / np.ptp(ax.get_ylim())
+    for at, foot, residual in zip(x, fitted, y - fitted, strict=True):
+        square = Rectangle((at, foot), -residual * stretch, residual)
+        square.set(facecolor=(RESIDUAL, 0.18), edgecolor=(RESIDUAL, 0.6))
+        ax.add_patch(square)
+    residual_bars(ax, x, y, fitted)
+
+
 def mark(ax: Axes, x: float, y: float, **style: Any) -> None:
     """Pick out one point."""
     look = {"marker": "o", "markersize": 9, "color": INK, "markeredgecolor": PAPER, "zorder": 5}
@@ -107,6 +121,23 @@ def note(ax: Axes, text: str, at: tuple[float, float], dx: float, dy: float, **s
         "zorder": 6,
     }
     ax.annotate(text, at, (dx, dy), textcoords="offset points", **(look | style))
+
+
+def legend_above(ax: Axes, columns: int = 1) -> None:
+    """Put the legend over the panel, where it can hide no data."""
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, columnspacing=1.2)
+
+
+def equation(w0: float, w1: float) -> str:
+    """Write a line as text.
+
+    Examples
+    --------
+    >>> equation(13.2896, -1.2023)
+    'Ŷ = 13.3 − 1.2 X'
+    """
+    start, slope = (number(w, places).rstrip("0").rstrip(".") for w, places in [(w0, 1), (w1, 2)])
+    return f"Ŷ = {start} + {slope} X".replace("+ −", "− ")
 
 
 def weight_labels() -> tuple[str, str]:
@@ -127,12 +158,16 @@ def contours(
     w0_limits: tuple[float, float],
     w1_limits: tuple[float, float],
     rings: int = 9,
+    spacing: float = 1,
 ) -> None:
-    """Draw evenly spaced contours of S over the given intercepts and slopes, and name the axes."""
+    """Draw contours of S over the given intercepts and slopes, and name the axes.
+
+    The rings are evenly spaced. A `spacing` above 1 draws more of them near the lowest point.
+    """
     w0, w1 = np.meshgrid(np.linspace(*w0_limits, 240), np.linspace(*w1_limits, 240))
     height = loss(x, y, w0, w1)
     # S rises as the square of the distance from its lowest point, so the levels do too.
-    levels = height.min() + np.ptp(height) * (np.arange(0.5, rings) / rings) ** 2
+    levels = height.min() + np.ptp(height) * (np.arange(0.5, rings) / rings) ** (2 * spacing)
     ax.contour(w0, w1, height, levels, colors=GUIDE, linewidths=1)
     xlabel, ylabel = weight_labels()
     ax.set(xlabel=xlabel, ylabel=ylabel)
