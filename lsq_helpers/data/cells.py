@@ -15,7 +15,7 @@ _ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans
 def _number(decimal: str, thousands: str) -> re.Pattern[str]:
     # Groups of two are India's way: 12,34,567.
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}' ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
-    digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d{{1,4}})?"
     sign = f"[{UNIT_SIGNS}]"
     size = rf"(?:{sign} ?)?{digits}(?: ?{sign})?"
     return re.compile(rf"[-+]?{size}|{sign} ?-{digits}|(?:{sign} ?)?\({size}\)|{size}-")

@@ -75,17 +75,23 @@ def _header(rows: Rows, valued: list[int]) -> int:
             candidates[number] = sum(map(bool, row))
     if not candidates:
         number = next(number for number, row in rows.items() if any(map(is_value, row)))
-        if all(map(is_value, filter(None, rows[number]))) and rows[number][valued[0]]:
+        row = rows[number]
+        only_values = all(map(is_value, filter(None, row))) and any(row[: valued[0] + 1])
+        if only_values and number - 1 not in rows:
             return 0
         raise ValueError(
-            f"Row {number}, {rows[number]}, could be column names or data. Pass header= with the "
-            f"row of the names, such as header={number}, or header=0 if there are none."
+            f"Row {number}, {row[:12]}, has no row of names above it, and could itself be names "
+            f"or data. Pass the row of the names, such as header={number}, or header=0 if there "
+            'are none. If the cells are split wrongly, pass sep= (" " for any spaces and tabs).'
         )
     *others, last = (n for n, filled in candidates.items() if filled == max(candidates.values()))
-    if last - 1 in others:
+    if others and all(number in rows for number in range(others[-1], last)):
+        first = others[-1]
+        name, cell = next(islice(zip_longest(rows[first], rows[last]), valued[-1], None), ("", ""))
         raise ValueError(
-            f"Rows {last - 1} and {last} both look like column names: {rows[last - 1]} and "
-            f"{rows[last]}. Pass header={last} to use the second, or skip=[{last}] to leave it out."
+            f"Row {last}, column {name!r}: {cell!r} is not a number, so rows {first} and {last} "
+            f"both look like column names. Correct the row, leave it out with skip=[{last}], "
+            f"or take the names from it with header={last}."
         )
     return last
 

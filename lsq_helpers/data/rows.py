@@ -63,9 +63,11 @@ def text_rows(path: Path, sep: str | None, encoding: str | None) -> tuple[Rows, 
 
 
 def _decode(raw: bytes, encoding: str | None) -> str:
-    encoding = encoding or chardet.detect(
-        raw, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES, prefer_superset=True
-    ).get("encoding")
+    if encoding is None:
+        # Only cells beyond ASCII say anything of the encoding, and rows of digits drown them.
+        lines = b",".join(line for line in raw.splitlines() if not line.isascii())
+        words = b",".join(cell for cell in re.split(rb"[,;\t]", lines) if not cell.isascii())
+        encoding = chardet.detect(words or raw, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise ValueError("The file is neither text nor xlsx. Save it as CSV or xlsx.")
     try:
@@ -82,7 +84,7 @@ def _separator(sample: str) -> str:
     sample = sample[: csv.field_size_limit()]
     found = {
         sep: sum(len(r) > 1 and any(is_value(c.strip()) for c in r) for r in _split(sample, sep))
-        for sep in "\t;|, "
+        for sep in "\t;|,， "
     }
     # Commas that only ever stand between digits, in columns set apart by spaces, are decimal.
     if found[" "] >= found[","] and not re.search(r"(?<!\d),|,(?!\d)", sample):

@@ -135,7 +135,8 @@ def _find(wanted: Sequence[str], names: list[str]) -> dict[str, str]:
     for title in [wanted] if isinstance(wanted, str) else wanted:
         matches = [title] if title in names else [n for n in names if loosely(n) == loosely(title)]
         if len(matches) != 1:
-            raise ValueError(f"There is no column {title!r}. Choose from {names}.")
+            garbled = "" if "".join(names).isascii() else " If they are garbled, pass encoding=."
+            raise ValueError(f"There is no column {title!r}. Choose from {names}.{garbled}")
         found[title] = matches[0]
     return found
 
@@ -152,9 +153,9 @@ def _decimal_marks(
     shared = set(shown.values())
 
     def fallback(name: str) -> str | None:
-        if len(shared) == 1:
-            return next(iter(shared))
-        # A program that puts commas between cells does not put points between thousands.
-        return "." if sep == "," and "," not in "".join(cells[name].tolist()) else None
+        # Where commas stand between cells, points are seldom between thousands.
+        if sep == "," and "," not in "".join(cells[name].tolist()):
+            return None if shared == {","} else "."
+        return next(iter(shared)) if len(shared) == 1 else None
 
     return {name: shown.get(name) or fallback(name) for name in misfits}

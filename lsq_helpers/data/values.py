@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -46,10 +47,18 @@ def _refuse(cells: pd.Series, bad: pd.Index, fault: str) -> None:
 def misfits(cells: pd.Series) -> dict[str, pd.Index]:
     """Return, for each decimal mark, the rows that are not numbers with that mark."""
     texts = cells.tolist()
-    return {
-        mark: cells.index[[not (pattern.fullmatch(c) or isinstance(c, Stored)) for c in texts]]
-        for mark, pattern in NUMBER.items()
-    }
+    # With its digits blurred, a long column has only a few different cells to test.
+    shapes = _translate(texts, str.maketrans("23456789", "11111111"))
+    typed = np.array([not isinstance(text, Stored) for text in texts], dtype=bool)
+    found = {}
+    for mark, pattern in NUMBER.items():
+        bad = {shape for shape in set(shapes) if not pattern.fullmatch(shape)}
+        found[mark] = cells.index[typed & np.array([shape in bad for shape in shapes], dtype=bool)]
+    return found
+
+
+def _translate(texts: list[str], table: dict[int, Any]) -> list[str]:
+    return "\n".join(texts).translate(table).split("\n") if texts else []
 
 
 def to_numbers(cells: pd.Series, bad: dict[str, pd.Index], decimal: str | None) -> pd.Series:
@@ -65,10 +74,11 @@ def to_numbers(cells: pd.Series, bad: dict[str, pd.Index], decimal: str | None) 
     _refuse(cells, bad["."].intersection(bad[","]), "is not a number")
     _refuse(cells, bad[decimal], f"is not a number with the decimal mark {decimal!r}")
     marks = str.maketrans({".": "", ",": "", decimal: "."} | dict.fromkeys(f"' ){UNIT_SIGNS}", ""))
-    texts = [c if isinstance(c, Stored) else _signed(c.translate(marks)) for c in cells.tolist()]
+    pairs = zip(cells.tolist(), _translate(cells.tolist(), marks), strict=True)
+    texts = [cell if isinstance(cell, Stored) else _signed(bare) for cell, bare in pairs]
     if _unit_sign(cells) == "%":
         texts = [str(Decimal(text).scaleb(-2)) for text in texts]
-    numbers = pd.Series(list(map(float, texts)), cells.index, dtype=float)
+    numbers = pd.Series(np.fromiter(map(float, texts), float), cells.index)
     _refuse(cells, cells.index[np.isinf(numbers)], "is too large for a float")
     if (numbers.abs() >= 2**53).any() and all(text.lstrip("+-").isdecimal() for text in texts):
         whole = list(map(int, texts))  # A float would round these.
