@@ -16,7 +16,7 @@ from lsq_helpers.fitting.exact_sums import exact_gram
 from lsq_helpers.fitting.inputs import FLOAT, exact_array
 from lsq_helpers.fitting.pairs import to_pair
 from lsq_helpers.fitting.problem import Problem
-from lsq_helpers.fitting.solution import Solution, shift_matrix
+from lsq_helpers.fitting.solution import Solution, uncentre
 
 SPARE_DIGITS = 30
 OUT_OF_RANGE = (
@@ -78,10 +78,7 @@ def solve_carefully(problem: Problem) -> Solution:
         sigma = (rss / df).sqrt() if df else Decimal("NaN")
         stderr = sigma * np.sqrt((root**2).sum(axis=1))
         centre = _middle_row(problem)
-        to_local = shift_matrix(problem, -_decimals(exact_array(centre)))
-        local_root = root.copy()
-        changed = problem.terms if problem.degree > 1 else 1  # the other rows are the identity's
-        local_root[:changed] = to_local[:changed] @ root
+        back = -_decimals(exact_array(centre))
         return Solution(
             coef=_floats(coef, "A coefficient", beside=stderr),
             stderr=_floats(stderr, "A standard error"),
@@ -89,8 +86,8 @@ def solve_carefully(problem: Problem) -> Solution:
             r2=float(1 - rss / total) if total else math.nan,
             root=_floats(root, "The inverse of the terms", beside=abs(root).max(axis=1)[:, None]),
             centre=centre,
-            local_coef=to_pair(to_local @ coef),
-            local_root=to_pair(local_root),
+            local_coef=to_pair(uncentre(problem, back, coef)),
+            local_root=to_pair(uncentre(problem, back, root)),
             path="careful",
         )
 

@@ -30,7 +30,6 @@ def exact_gram(problem: Problem) -> np.ndarray:
     """Return the weighted sum of products of every two of (terms..., y), as fractions."""
     require_finite(problem.x, "x", problem.used)
     require_finite(problem.y, "y", problem.used)
-    # Totals that share their units and digit counts are added as plain 64-bit integers.
     gram = np.zeros((problem.terms + 1,) * 2, dtype=object)
     for rows in blocks(len(problem.y), BLOCK_ROWS):
         y = to_digits(problem.y[rows])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lsq_helpers.fitting.careful import solve_carefully
+from lsq_helpers.fitting.fast import solve_fast
 from lsq_helpers.fitting.problem import Problem, make_problem, per_day
 from lsq_helpers.fitting.result import Fit
 
@@ -98,7 +99,7 @@ def checked_degree(degree: Any) -> int:
 
 def solve(problem: Problem) -> Fit:
     """Take the fast path if it can vouch for its answer, and the careful path if not."""
-    solution = solve_carefully(problem)
+    solution = solve_fast(problem) or solve_carefully(problem)
     if problem.source.clocks:
         factor = per_day(problem).astype(np.float64)
         solution = solution._replace(

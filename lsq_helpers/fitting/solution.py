@@ -30,16 +30,15 @@ class Solution(NamedTuple):
     path: str
 
 
-def shift_matrix(problem: Problem, centre: np.ndarray) -> np.ndarray:
-    """Return the matrix from coefficients of terms in x - centre to those of terms in x."""
-    matrix = np.eye(problem.terms, dtype=centre.dtype)
+def uncentre(problem: Problem, centre: np.ndarray, coef: np.ndarray) -> np.ndarray:
+    """Turn coefficients of terms in x - centre (or columns of them) into those of terms in x."""
+    coef = coef.copy()
     if problem.degree > 1:
-        for k in range(1, problem.terms):  # (x - c)**k is (x - c)**(k - 1) times x - c
-            matrix[1:, k] = matrix[:-1, k - 1]
-            matrix[:, k] -= centre[0] * matrix[:, k - 1]
+        for k in range(problem.degree, 0, -1):  # Horner's rule, multiplying out each x - centre
+            coef[k - 1 : -1] -= centre[0] * coef[k:]
     elif problem.intercept and problem.degree:
-        matrix[0, 1:] = -centre
-    return matrix
+        coef[0] -= centre.dot(coef[1:])
+    return coef
 
 
 def evaluate(
