@@ -64,7 +64,7 @@ def _ticks(values: ArrayLike, margin: float = 0) -> list[float]:
     """Return round numbers that span `values`. The first and the last are an axis's limits."""
     low, high = np.min(values), np.max(values)
     pad = margin * ((high - low) or 1)
-    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low - pad, high + pad)
+    ticks = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low - pad, high + pad)
     return [_tidy(tick) for tick in ticks]
 
 
@@ -75,13 +75,13 @@ def _tidy(value: float) -> float:
 
 def _scene(x: Array, y: Array, best: Array) -> dict[str, Any]:
     """Lay out what the live figure and the still one share."""
-    price_ticks = _ticks(np.concatenate([y, best[0] + best[1] * x]), 0.1)
     area_ticks = _ticks(x, 0.1)
+    left, right = handles = np.interp([0.08, 0.92], [0, 1], [area_ticks[0], area_ticks[-1]])
+    # The handles can reach the best line, and the contours cover every line they can reach.
+    price_ticks = _ticks(np.concatenate([y, best[0] + best[1] * handles]), 0.05)
     low, high = price_ticks[0], price_ticks[-1]
-    left, right = np.interp([0.08, 0.92], [0, 1], [area_ticks[0], area_ticks[-1]])
-    # The contours cover every line that the two handles can reach, and the best one.
     steepest = (high - low) / (right - left)
-    intercepts = [low, high, low - steepest * left, high + steepest * left, best[0]]
+    intercepts = [low, high, low - steepest * left, high + steepest * left]
     return {
         "x": [_tidy(value) for value in x],
         "y": [_tidy(value) for value in y],
@@ -91,7 +91,7 @@ def _scene(x: Array, y: Array, best: Array) -> dict[str, Any]:
             area_ticks,
             price_ticks,
             _ticks(intercepts),
-            _ticks([-steepest, steepest, best[1]]),
+            _ticks([-steepest, steepest]),
         ],
         "rings": RINGS,
         "labels": [*parts.house_labels(), *parts.weight_labels()],

@@ -44,7 +44,7 @@ def histogram(residuals: ArrayLike) -> Picture:
     >>> histogram([-4, 0, 0, 4, -2, 0, 0, 0, 0]).caption.split(". ")[0]
     'The residuals, and a bell with the same spread, σ = 2.0'
     """
-    e, _same = parts.paired(residuals, residuals)
+    e = parts.paired(residuals, residuals)[0]
     sigma = np.sqrt(np.mean(e**2))
     grid = np.linspace(-1, 1, 401) * max(np.abs(e).max(), 3.5 * sigma)
     figure, ax = panel(4.0)

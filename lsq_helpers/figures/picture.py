@@ -17,9 +17,15 @@ _PIXELS_PER_INCH = 96
 # An untrusted notebook loses this style together with the live figure, so the still picture
 # and the hint show exactly when the live figure cannot.
 _SWAP = (
-    "<style>.lsq-hint{display:none}@media print{.lsq-live{display:none}}@media screen{"
-    ".jp-OutputArea-child:has(+ .jp-OutputArea-child .lsq-live){display:none}}</style>"
+    "<style>.lsq-live:has(iframe)~.lsq-hint{display:none}@media print{.lsq-live{display:none}}"
+    "@media screen{.jp-OutputArea-child:has(+* .lsq-live iframe){display:none}}</style>"
 )
+
+
+def _as_html(text: str) -> str:
+    # MathJax would read the text between two dollar signs, unless a tag parts them.
+    plain = escape(text).replace("$", "<span>$</span>")
+    return f'<span class="tex2jax_ignore mathjax_ignore">{plain}</span>'
 
 
 @dataclass(frozen=True)
@@ -68,9 +74,9 @@ class Picture:
         display({"text/html": self._html(), "text/plain": self.caption, CAPTION_MIME: {}}, raw=True)
 
     def _html(self) -> str:
-        # MathJax would read the text between two dollar signs, unless a tag parts them.
-        text = escape(self.caption).replace("$", "<span>$</span>")
-        caption = f'<p class="tex2jax_ignore mathjax_ignore"><em>{text}</em></p>'
+        # JupyterLab gives an image no alt text, so it goes where only a screen reader finds it.
+        alt = f'<div style="height:1px;overflow:hidden">{_as_html(self.alt)}</div>'
+        caption = f"{alt}<p><em>{_as_html(self.caption)}</em></p>"
         if self.live is None:
             return caption
         hint = escape(_("Run this cell to make the picture move."))

@@ -21,9 +21,9 @@ from noto_cjk_sans_otc import FONT_PATH
 # Hues after Okabe and Ito, which colour-blind readers can tell apart. Each has a contrast of
 # at least 3 to 1 on white.
 DATA = "#5f6b76"  # observations
-FIT = "#0065a8"  # the fitted line, and the best point on a loss
+FIT = "#005a9e"  # the fitted line, and the best point on a loss
 RESIDUAL = "#d55e00"  # residuals, noise and errors
-OTHER = "#b5639b"  # a rival line or method
+OTHER = "#c470a8"  # a rival line or method
 TRUTH = "#00875f"  # what a simulation was drawn from, or the exact answer
 INK = "#1c2127"  # text and marked points
 GUIDE = "#8b949e"  # contours and construction lines

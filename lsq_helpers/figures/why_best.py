@@ -171,7 +171,8 @@ def through_means(area: ArrayLike, price: ArrayLike) -> Picture:
     parts.mark(ax, x.mean(), y.mean(), label=_("The means (X̄, Ȳ)"))
     parts.legend_above(ax, 2)
     caption = _(
-        "The fitted line passes through the point of means: {area} m² and {price} thousand dollars.",
+        "The fitted line passes through the point of means: {area} m² and {price} thousand "
+        "dollars.",
         area=number(x.mean()),
         price=number(y.mean()),
     )
