@@ -1,0 +1,20 @@
+// A page opened as a file may not fetch other files, which the excerpts in search results need.
+if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
+
+// A box that scrolls sideways must be reachable by keyboard. Its width is known only once
+// MathJax has set the mathematics, so look again whenever the article changes size.
+addEventListener("DOMContentLoaded", () => {
+  const article = document.querySelector(".bd-article");
+  const boxes = "div.math, span.math, pre, .cell_output .output, .pst-scrollable-table-container";
+  new ResizeObserver(() => {
+    for (const box of article.querySelectorAll(boxes)) {
+      if (box.scrollWidth > box.clientWidth + 1) box.tabIndex = 0;
+      else box.removeAttribute("tabindex");
+    }
+  }).observe(article);
+});
+
+// On paper nothing can be unfolded.
+addEventListener("beforeprint", () => {
+  for (const hint of document.querySelectorAll(".bd-article details")) hint.open = true;
+});

@@ -1,0 +1,142 @@
+"""The ``lsq`` command. Each subcommand imports what it needs when it runs, to start quickly."""
+
+import io
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lsq_helpers.language import LANGUAGES
+
+if TYPE_CHECKING:
+    from lsq_helpers.publishing.book import Book
+
+
+def _book(args: Namespace) -> "Book":
+    from lsq_helpers.publishing.book import Book
+
+    return Book.find(args.source)
+
+
+def _languages(args: Namespace) -> Sequence[str]:
+    return [args.lang] if args.lang else LANGUAGES
+
+
+def _build(args: Namespace) -> None:
+    """Run the notebooks and build the site."""
+    from lsq_helpers.publishing.site import build_site
+
+    build_site(_book(args), args.out, _languages(args), not args.no_solutions)
+
+
+def _pdf(args: Namespace) -> None:
+    """Run the notebooks and typeset one PDF for each language."""
+    from lsq_helpers.publishing.pdf import build_pdfs
+
+    build_pdfs(_book(args), args.out, _languages(args), not args.no_solutions)
+
+
+def _preview(args: Namespace) -> None:
+    """Build pages quickly to look at, from the stored outputs."""
+    from lsq_helpers.publishing.site import preview
+
+    preview(_book(args), args.out, args.lang or "en", args.pages)
+
+
+def _notebooks(args: Namespace) -> None:
+    """Copy the notebooks out to work in. Never overwrites a file."""
+    from lsq_helpers.publishing.handout import hand_out
+
+    hand_out(_book(args), args.folder, args.lang or "en", args.solutions)
+
+
+def _sources(args: Namespace) -> None:
+    """Copy the whole book out, to change and build. Never overwrites a file."""
+    from lsq_helpers.publishing.handout import copy_sources
+
+    copy_sources(_book(args), args.folder)
+
+
+def _refresh(args: Namespace) -> None:
+    """Run the notebooks, and store their outputs and the index of equations."""
+    from lsq_helpers.publishing.refresh import refresh
+
+    refresh(_book(args), args.pages)
+
+
+def _translate(args: Namespace) -> int:
+    """List the cells whose Chinese is missing or stale, with their English."""
+    from lsq_helpers.publishing.translation import report
+
+    return report(_book(args), args.pages, args.stamp)
+
+
+def _check(args: Namespace) -> int:
+    """Check the derivations in your own notes."""
+    from lsq_helpers.latex.report import run
+
+    return run(args.files, args.json)
+
+
+def _progress(args: Namespace) -> int:
+    """Show which exercises returned notebooks have solved."""
+    from lsq_helpers.exercises.progress import run
+
+    return run(args.notebooks)
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="lsq", description="Least Squares, Checked.")
+    subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Callable[[Namespace], int | None]) -> ArgumentParser:
+        name = run.__name__.removeprefix("_")
+        subparser = subcommands.add_parser(name, help=run.__doc__, description=run.__doc__)
+        subparser.set_defaults(run=run)
+        return subparser
+
+    build, pdf, preview, notebooks = map(command, (_build, _pdf, _preview, _notebooks))
+    sources, refresh, translate = map(command, (_sources, _refresh, _translate))
+    check, progress = map(command, (_check, _progress))
+
+    for each, out in ((build, "html"), (pdf, "pdf"), (preview, "preview")):
+        out_help = f"the folder to write to (default: _build/{out})"
+        each.add_argument(
+            "--out", type=Path, default=Path("_build", out), metavar="DIR", help=out_help
+        )
+    for each in (build, pdf):
+        each.add_argument("--lang", choices=LANGUAGES, help="only this edition (default: both)")
+        each.add_argument("--no-solutions", action="store_true", help="leave the solutions out")
+    for each in (preview, notebooks):
+        each.add_argument("--lang", choices=LANGUAGES, help="the edition (default: en)")
+    for each in (preview, refresh, translate):
+        pages_help = "part of a page's path, such as 03_like (default: every page)"
+        each.add_argument("pages", nargs="*", metavar="PAGE", help=pages_help)
+    for each in (notebooks, sources):
+        each.add_argument("folder", type=Path, metavar="DIR")
+    for each in (build, pdf, preview, notebooks, sources, refresh, translate):
+        source_help = "the book's folder (default: the one you are in, else the installed book)"
+        each.add_argument("--source", type=Path, metavar="DIR", help=source_help)
+    notebooks.add_argument("--solutions", action="store_true", help="add the worked solutions")
+    translate.add_argument("--stamp", action="store_true", help="first stamp blocks with no hash")
+    check.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    check.add_argument("--json", action="store_true", help="report as JSON")
+    progress.add_argument("notebooks", nargs="+", type=Path, metavar="NOTEBOOK")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line `arguments`, and return the exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that cannot show a character should not stop the command.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    args = _parser().parse_args(arguments)
+    try:
+        return args.run(args) or 0
+    except (ValueError, OSError) as error:
+        print(f"lsq: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("lsq: interrupted", file=sys.stderr)
+        return 130

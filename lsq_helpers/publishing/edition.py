@@ -1,0 +1,112 @@
+"""One edition of the book: a choice of pages, in one language."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from lsq_helpers.language import get_language, set_language
+from lsq_helpers.publishing import markdown, translation
+from lsq_helpers.publishing.book import (
+    EQUATION_INDEX,
+    SOLUTIONS,
+    Book,
+    Pages,
+    is_notebook,
+    prose,
+    prose_cells,
+)
+from lsq_helpers.publishing.equation_index import index_page
+
+SPEAK_CHINESE = """
+
+from lsq_helpers.language import set_language
+
+set_language("zh")"""
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Give messages in `language` for the length of a ``with`` block."""
+    before = get_language()
+    set_language(language)
+    try:
+        yield
+    finally:
+        set_language(before)
+
+
+def page_names(book: Book, solutions: bool) -> list[str]:
+    """Return the book's pages, with or without the worked solutions."""
+    return [name for name in book.names() if solutions or not name.startswith(SOLUTIONS)]
+
+
+def edition(book: Book, names: Sequence[str], language: str) -> Pages:
+    """Return the pages `names` in `language`, apart from the generated index.
+
+    A link to a page that is left out becomes plain words, and a cell with the id
+    ``solutions`` goes if the solutions do. Chinese notebooks come with no outputs.
+    """
+    pages = {name: book.read(name) for name in names if name != EQUATION_INDEX}
+    left_out = set(book.names()) - set(names)
+    anchors = _into_chinese(book, pages) if language == "zh" else {}
+
+    def follow(target: str, page: str) -> str | None:
+        file, anchor = markdown.resolve(target, page)
+        if file in left_out:
+            return None
+        if (file, anchor) in anchors:
+            return f"{target.partition('#')[0]}#{anchors[file, anchor]}"
+        return target
+
+    for name, page in pages.items():
+        if is_notebook(name) and not any(other.startswith(SOLUTIONS) for other in names):
+            page.cells = [
+                cell
+                for cell in page.cells
+                if (cell.cell_type, cell.id) != ("markdown", "solutions")
+            ]
+        for cell in prose_cells(page):
+            cell.source = markdown.relink(cell.source, partial(follow, page=name))
+    return pages
+
+
+def with_index(pages: Pages, language: str) -> Pages:
+    """Return `pages` and the index of the equations in their outputs."""
+    with speaking(language):
+        return pages | {EQUATION_INDEX: index_page(pages)}
+
+
+def moved(pages: Pages, places: dict[str, str]) -> Pages:
+    """Return `pages` under the new paths in `places`, with their links following them."""
+
+    def follow(target: str, page: str) -> str | None:
+        file, anchor = markdown.resolve(target, page)
+        if file not in places:
+            return None
+        path = posixpath.relpath(places[file], posixpath.dirname(places[page]) or ".")
+        return f"{path}#{anchor}" if anchor else path
+
+    for name, page in pages.items():
+        for cell in prose_cells(page):
+            cell.source = markdown.relink(cell.source, partial(follow, page=name))
+    return {places[name]: page for name, page in pages.items()}
+
+
+def _into_chinese(book: Book, pages: Pages) -> dict[tuple[str, str], str]:
+    """Translate `pages`. Return the Chinese anchor for each page and English anchor."""
+    anchors = {}
+    for name, page in pages.items():
+        english = markdown.headings(prose(page)).values()
+        if left := translation.translate(page, translation.read_blocks(book, name)):
+            print(f"{name}: {len(left)} cells stay in English. `lsq translate` lists them.")
+        for old, new in zip(english, markdown.headings(prose(page)).values(), strict=True):
+            anchors[name, markdown.slug(old)] = markdown.slug(new)
+        code = [cell for cell in page.cells if cell.cell_type == "code"]
+        for cell in code:
+            cell.outputs, cell.execution_count = [], None
+        if code and code[0].id == "installed":
+            code[0].source += SPEAK_CHINESE
+        elif code:
+            code[0].source = f"{SPEAK_CHINESE.strip()}\n\n{code[0].source}"
+    return anchors

@@ -1,0 +1,69 @@
+"""Chinese on the site: search without a dictionary, and a font for machines that have none."""
+
+import re
+from pathlib import Path
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+from sphinx.application import Sphinx
+from sphinx.search.en import SearchEnglish
+
+from lsq_helpers.figures.theme import CHINESE_FONT, CHINESE_FONT_INDEX
+
+FONT_FILE = "_static/chinese.woff"
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+# The same range as the font's in book/static/book.css.
+_NEEDS_FONT = re.compile(r"[\u3000-\u303f\u3400-\u9fff\uff00-\uffef]")
+
+
+class SearchByPairs(SearchEnglish):
+    """Index each character and each pair of neighbours, and cut queries the same way.
+
+    Chinese has no spaces. Pairs need no dictionary, so the browser can cut a query exactly
+    as the pages were cut.
+
+    Examples
+    --------
+    >>> SearchByPairs({}).split("求残差 S")
+    ['S', '求', '残', '差', '求残', '残差']
+    """
+
+    lang = "zh"
+    js_splitter_code = r"""
+var splitQuery = (query) => [
+  ...query.replace(/[\u3400-\u9fff]/g, " ").split(/[^\p{Letter}\p{Number}_]+/u).filter(Boolean),
+  ...(query.match(/[\u3400-\u9fff]+/g) || []).flatMap((run) =>
+    run.length === 1 ? [run] : [...run.slice(1)].map((second, i) => run[i] + second)),
+];
+"""
+
+    def split(self, input: str) -> list[str]:
+        """Return the terms under which the text `input` is found."""
+        terms = super().split(_HAN.sub(" ", input))
+        for run in _HAN.findall(input):
+            terms += [*run, *(run[i : i + 2] for i in range(len(run) - 1))]
+        return terms
+
+
+def _write_font(app: Sphinx, error: Exception | None) -> None:
+    """Cut the 19 MB font down to the characters that this edition uses."""
+    if error or app.builder.format != "html":
+        return
+    out = Path(app.outdir)
+    texts = [path.read_text(encoding="utf-8") for path in out.rglob("*.html")]
+    texts += [path.read_text(encoding="utf-8") for path in out.glob("_static/*.js")]
+    # Scripts may spell a character as an escape.
+    escapes = re.findall(r"\\u([0-9a-f]{4})", "".join(texts))
+    text = "".join([*texts, *(chr(int(code, 16)) for code in escapes)])
+    font = TTFont(CHINESE_FONT, fontNumber=CHINESE_FONT_INDEX)
+    cutter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
+    cutter.populate(text="".join({"中", *_NEEDS_FONT.findall(text)}))
+    cutter.subset(font)
+    font.flavor = "woff"
+    font.save(out / FONT_FILE)
+
+
+def setup(app: Sphinx) -> None:
+    """Connect to Sphinx."""
+    app.add_search_language(SearchByPairs)
+    app.connect("build-finished", _write_font)

@@ -1,0 +1,73 @@
+"""A number such as (1-4) in the prose becomes a link to that equation, on whatever page."""
+
+from typing import Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.domains import Domain
+from sphinx.transforms import SphinxTransform
+from sphinx.util import logging
+
+from lsq_helpers.publishing.extension.outputs import anchor
+from lsq_helpers.publishing.markdown import REFERENCE
+
+logger = logging.getLogger(__name__)
+
+_NOT_PROSE = (
+    nodes.FixedTextElement,
+    nodes.literal,
+    nodes.math,
+    nodes.reference,
+    nodes.title,
+    addnodes.pending_xref,
+)
+
+
+class LinkEquations(SphinxTransform):
+    """Wrap each equation number in a reference, which Sphinx resolves once all pages are read."""
+
+    default_priority = 205
+
+    def apply(self, **kwargs: Any) -> None:
+        """Change the document in place."""
+        for text in list(self.document.findall(nodes.Text)):
+            if not REFERENCE.search(text) or not _in_prose(text):
+                continue
+            pieces: list[nodes.Node] = []
+            done = 0
+            for match in REFERENCE.finditer(text):
+                pieces += [nodes.Text(text[done : match.start()]), self._link(match[0], match[1])]
+                done = match.end()
+            text.parent.replace(text, [*pieces, nodes.Text(text[done:])])
+
+    def _link(self, words: str, tag: str) -> nodes.Node:
+        return addnodes.pending_xref(
+            "",
+            nodes.inline(text=words),
+            refdomain="std",
+            reftype="ref",
+            reftarget=anchor(tag),
+            refdoc=self.env.docname,
+            refexplicit=True,
+            refwarn=self.config.lsq_whole_book,
+            equation=tag,
+        )
+
+
+def _in_prose(node: nodes.Node) -> bool:
+    return node.parent is None or (not isinstance(node, _NOT_PROSE) and _in_prose(node.parent))
+
+
+def _warn_of_unknown_number(app: Sphinx, domain: Domain, node: nodes.Element) -> bool | None:
+    if "equation" not in node:
+        return None
+    logger.warning(f"no equation has the number ({node['equation']})", location=node)
+    return True
+
+
+def setup(app: Sphinx) -> None:
+    """Register the transform. A preview of a few pages turns ``lsq_whole_book`` off."""
+    app.add_config_value("lsq_whole_book", True, "env")
+    app.add_transform(LinkEquations)
+    app.connect("warn-missing-reference", _warn_of_unknown_number, priority=100)

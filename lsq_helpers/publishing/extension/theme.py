@@ -1,0 +1,30 @@
+"""What the theme needs to be told: the language, the twin edition, and the launch buttons."""
+
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from lsq_helpers.language import _, set_language
+
+
+def _configure(app: Sphinx, config: Config) -> None:
+    set_language("zh" if config.language.startswith("zh") else "en")
+    options = config.html_theme_options
+    options["search_bar_text"] = _("Search this book")
+    options["toc_title"] = _("On this page")
+    if not options.get("repository_url"):
+        # Colab and Binder fetch the notebooks from a repository, so they need its address.
+        options["launch_buttons"] = {}
+
+
+def _add_twin(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    if twin := app.config.lsq_twin:
+        context["lsq_twin"] = f"{'../' * page.count('/')}{twin}{page}.html"
+
+
+def setup(app: Sphinx) -> None:
+    """Connect to Sphinx. ``lsq_twin`` is the path from this edition's top to the other's."""
+    app.add_config_value("lsq_twin", "", "html")
+    app.connect("config-inited", _configure)
+    app.connect("html-page-context", _add_twin)

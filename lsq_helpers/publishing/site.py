@@ -1,0 +1,93 @@
+"""Building the web site: English at the top, Chinese under ``zh/``."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from html import escape
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from lsq_helpers.language import LANGUAGES, catalogue
+from lsq_helpers.publishing.book import EQUATION_INDEX, Book, Pages
+from lsq_helpers.publishing.edition import edition, page_names, with_index
+from lsq_helpers.publishing.output import ensure_free, replace_build
+from lsq_helpers.publishing.running import run_all
+from lsq_helpers.publishing.staging import run_jupyter_book, stage
+
+_FRONT_DOOR = """<!DOCTYPE html>
+<html lang="{language}">
+<meta charset="utf-8">
+<meta http-equiv="refresh" content="0; url={start}">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<a href="{start}">{title}</a>
+</html>
+"""
+
+
+def build_site(
+    book: Book, out: Path, languages: Sequence[str] = LANGUAGES, solutions: bool = True
+) -> None:
+    """Run every notebook and build the site into `out`. A warning fails the build.
+
+    With one language, that edition stands at the top of `out`.
+    """
+    ensure_free(out, ["index.html"])
+    names = page_names(book, solutions)
+    editions = {language: edition(book, names, language) for language in languages}
+    for language, pages in editions.items():
+        run_all(book, pages, language)
+    _publish(book, editions, out, strict=True)
+
+
+def preview(book: Book, out: Path, language: str = "en", only: Sequence[str] = ()) -> None:
+    """Build one edition quickly, to look at: warnings are printed but do not fail it.
+
+    English pages show their stored outputs. Chinese ones have none stored, so they are run.
+    Pages that are not written yet are left out, as are those whose path holds none of `only`.
+    """
+    ensure_free(out, ["index.html"])
+    chosen = {book.names()[0], *book.select(only)}
+    names = [name for name in book.names() if name in chosen and (book.root / name).exists()]
+    pages = edition(book, names, language)
+    if language != "en":
+        run_all(book, pages, language)
+    _publish(book, {language: pages}, out, strict=False, whole=not only)
+
+
+def _publish(
+    book: Book, editions: dict[str, Pages], out: Path, strict: bool, whole: bool = True
+) -> None:
+    print("Writing the pages", flush=True)
+    first = next(iter(editions))
+    with TemporaryDirectory(prefix="lsq-") as temporary, ThreadPoolExecutor() as pool:
+        jobs = {}
+        for language, pages in editions.items():
+            folder = Path(temporary, language)
+            twin = ("zh/" if language == first else "../") if len(editions) > 1 else ""
+            if EQUATION_INDEX in book.names():
+                pages = with_index(pages, language)
+            stage(book, pages, language, folder, lsq_twin=twin, lsq_whole_book=whole)
+            jobs[language] = pool.submit(run_jupyter_book, folder, "html", strict)
+        files = {}
+        for language, job in jobs.items():
+            prefix = "" if language == first else f"{language}/"
+            built = _read(job.result()) | {"index.html": _front_door(book, language)}
+            files |= {prefix + name: content for name, content in built.items()}
+    replace_build(out, files)
+    print(f"Open {(out / 'index.html').resolve()}")
+
+
+def _read(folder: Path) -> dict[str, bytes]:
+    paths = [path for path in folder.rglob("*") if path.is_file() and path.name != ".buildinfo"]
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    # Without this file, GitHub Pages hides the folders whose names start with an underscore.
+    return files | {".nojekyll": b""}
+
+
+def _front_door(book: Book, language: str) -> bytes:
+    title = book.settings("_config.yml")["title"]
+    return _FRONT_DOOR.format(
+        language=language,
+        title=escape(catalogue(language).get(title, title)),
+        start=escape(str(PurePosixPath(book.names()[0]).with_suffix(".html"))),
+    ).encode()

@@ -1,0 +1,74 @@
+"""Laying an edition out as a Jupyter Book of its own, and handing it to Jupyter Book."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lsq_helpers.language import catalogue
+from lsq_helpers.publishing.book import Book, Pages, encode
+from lsq_helpers.publishing.output import write_files
+
+_SPHINX_LANGUAGE = {"en": "en", "zh": "zh_CN"}
+
+
+def stage(book: Book, pages: Pages, language: str, folder: Path, **sphinx: Any) -> None:
+    """Write `pages`, which already hold their outputs, and their settings into `folder`.
+
+    `sphinx` are settings for Sphinx beyond those in ``_config.yml``.
+    """
+    words = catalogue(language)
+    config = book.settings("_config.yml")
+    for key in ("title", "author"):
+        config[key] = words.get(config[key], config[key])
+    config["execute"]["execute_notebooks"] = "off"
+    config["sphinx"]["config"] |= {"language": _SPHINX_LANGUAGE[language], **sphinx}
+    if language != "en":
+        # The buttons would open the repository's notebooks, which are the English ones.
+        config.pop("launch_buttons", None)
+    settings = {"_config.yml": config, "_toc.yml": _prune(book.settings("_toc.yml"), pages, words)}
+    files = {name: yaml.safe_dump(content).encode() for name, content in settings.items()}
+    # Sphinx publishes an attachment only if a page links to it.
+    write_files(folder, files | book.attachments(solutions=True) | encode(pages))
+
+
+def _prune(entry: dict[str, Any], pages: Pages, words: dict[str, str]) -> dict[str, Any]:
+    """Return an entry of the table of contents, translated, and cut down to `pages`."""
+    kept: dict[str, Any] = {}
+    for key, value in entry.items():
+        if key in ("parts", "chapters", "sections"):
+            children = [_prune(child, pages, words) for child in value]
+            if children := [child for child in children if _leads_somewhere(child, pages)]:
+                kept[key] = children
+        else:
+            kept[key] = words.get(value, value) if key in ("caption", "title") else value
+    return kept
+
+
+def _leads_somewhere(entry: dict[str, Any], pages: Pages) -> bool:
+    return entry.get("file") in pages or "chapters" in entry or "url" in entry
+
+
+def run_jupyter_book(folder: Path, builder: str, strict: bool = True) -> Path:
+    """Build the book staged in `folder` as ``html`` or ``latex``, and return the result's folder.
+
+    Warnings are printed. If `strict`, they also fail the build.
+    """
+    command = [sys.executable, "-X", "utf8", "-c", "from jupyter_book.cli.main import main; main()"]
+    command += ["build", ".", "--builder", builder, "-q", *(["-W", "--keep-going"] * strict)]
+    run = subprocess.run(
+        command,
+        cwd=folder,
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", "NO_COLOR": "1"},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    # Name the pages as their author knows them, not by their place in a temporary folder.
+    sys.stderr.write(run.stderr.replace(f"{folder.resolve()}{os.sep}", ""))
+    if run.returncode:
+        raise ValueError("The pages did not build cleanly. Mend what is reported above.")
+    return folder / "_build" / builder
