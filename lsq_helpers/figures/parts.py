@@ -11,6 +11,7 @@ from lsq_helpers.figures.theme import DATA, FIT, GUIDE, INK, PAPER, RESIDUAL
 from lsq_helpers.language import _
 
 Array = NDArray[np.float64]
+Style = dict[str, Any]
 
 
 def paired(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
@@ -59,7 +60,9 @@ def loss(x: Array, y: Array, w0: ArrayLike, w1: ArrayLike) -> Array:
 def points(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
     """Draw observations, smaller and fainter when there are many."""
     size, alpha = (42, 1.0) if np.size(x) <= 60 else (16, 0.6) if np.size(x) <= 400 else (9, 0.35)
-    look = {"s": size, "alpha": alpha, "color": DATA, "linewidths": 0, "zorder": 2.5 * alpha}
+    look: Style = {"s": size, "alpha": alpha, "color": DATA, "linewidths": 0}
+    # A few points go over a line, and a cloud goes under it.
+    look["zorder"] = 2.5 * alpha
     ax.scatter(x, y, **(look | style))
 
 
@@ -84,13 +87,15 @@ def houses(ax: Axes, area: ArrayLike, price: ArrayLike, **style: Any) -> None:
 def line(ax: Axes, w0: float, w1: float, **style: Any) -> None:
     """Draw w₀ + w₁x across the panel as it stands, by default as the fitted line."""
     ends = np.array(ax.get_xlim())
-    ax.plot(ends, w0 + w1 * ends, **({"color": FIT} | style))
+    style.setdefault("color", FIT)
+    ax.plot(ends, w0 + w1 * ends, **style)
     ax.set_xlim(*ends)
 
 
 def residual_bars(ax: Axes, x: ArrayLike, y: ArrayLike, fitted: ArrayLike, **style: Any) -> None:
     """Join each point to its fitted value."""
-    ax.vlines(x, fitted, y, **({"color": RESIDUAL, "linewidth": 1.8} | style))
+    look: Style = {"color": RESIDUAL, "linewidth": 1.8}
+    ax.vlines(x, fitted, y, **(look | style))
 
 
 def residual_squares(ax: Axes, x: Array, y: Array, fitted: Array, shape: float) -> None:
@@ -108,13 +113,19 @@ def residual_squares(ax: Axes, x: Array, y: Array, fitted: Array, shape: float) 
 
 def mark(ax: Axes, x: float, y: float, **style: Any) -> None:
     """Pick out one point."""
-    look = {"marker": "o", "markersize": 9, "color": INK, "markeredgecolor": PAPER, "zorder": 5}
+    look: Style = {
+        "marker": "o",
+        "markersize": 9,
+        "color": INK,
+        "markeredgecolor": PAPER,
+        "zorder": 5,
+    }
     ax.plot([x], [y], linestyle="none", **(look | style))
 
 
 def note(ax: Axes, text: str, at: tuple[float, float], dx: float, dy: float, **style: Any) -> None:
     """Write `text` beside the point `at`, moved by `dx` and `dy` printer's points."""
-    look = {
+    look: Style = {
         "ha": "center" if dx == 0 else "left" if dx > 0 else "right",
         "va": "center" if dy == 0 else "bottom" if dy > 0 else "top",
         "bbox": {"facecolor": PAPER, "edgecolor": "none", "alpha": 0.8, "pad": 1},

@@ -11,6 +11,7 @@ from typing import Any
 
 import matplotlib as mpl
 import matplotlib.style
+from matplotlib import rcsetup
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -56,7 +57,7 @@ _STYLE = {
     "axes.titlesize": "medium",
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": mpl.cycler(color=[FIT, OTHER, INK, RESIDUAL]),
+    "axes.prop_cycle": rcsetup.cycler(color=[style["color"] for style in SERIES]),
     "xtick.color": GUIDE,
     "ytick.color": GUIDE,
     "xtick.labelcolor": INK,

@@ -49,7 +49,7 @@ def zero_slope() -> Picture:
     """
     figure = blank(2, 3.4)
     left = figure.add_subplot(1, 2, 1)
-    curve = np.polynomial.Polynomial([0, -3, 0, 1])
+    curve: Any = np.polynomial.Polynomial([0, -3, 0, 1])
     left.plot(*curve.linspace(100, [-2.1, 2.1]))
     for at in curve.deriv().roots():
         is_minimum = curve.deriv(2)(at) > 0
