@@ -60,6 +60,7 @@ def orthogonalise(problem: Problem, gram: np.ndarray, negligible: Any = 0) -> Or
     return Orthogonal(recipes, squares, total if total > negligible * gram[-1, -1] else 0)
 
 
+@np.errstate(invalid="ignore")  # with no degrees of freedom, NaN is the right answer
 def solve_carefully(problem: Problem) -> Solution:
     """Solve `problem` so that only the final rounding to float64 is felt."""
     sums = exact_gram(problem)
@@ -102,8 +103,9 @@ def _middle_row(problem: Problem) -> np.ndarray:
 def _floats(values: np.ndarray, what: str, beside: Any = 0) -> np.ndarray:
     """Round to float64. A value may underflow only if it is `beside` one that does not."""
     floats = values.astype(FLOAT)
-    scale = np.fmax(np.abs(floats), np.asarray(beside).astype(FLOAT))
-    if np.isinf(floats).any() or ((scale < sys.float_info.min) & (values != 0)).any():
+    small = np.abs(floats) < sys.float_info.min
+    lost = small & (values != 0) & ~(np.asarray(beside).astype(FLOAT) >= sys.float_info.min)
+    if np.isinf(floats).any() or lost.any():
         raise ValueError(f"{what} {OUT_OF_RANGE}")
     return floats
 

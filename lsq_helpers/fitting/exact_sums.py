@@ -30,7 +30,10 @@ def exact_gram(problem: Problem) -> np.ndarray:
     """Return the weighted sum of products of every two of (terms..., y), as fractions."""
     require_finite(problem.x, "x", problem.used)
     require_finite(problem.y, "y", problem.used)
-    gram = np.zeros((problem.terms + 1,) * 2, dtype=object)
+    size = problem.terms + 1
+    # As x**j * x**k is x**(j + k), a polynomial needs only the products with 1, x**degree and y.
+    needed = range(size) if problem.degree < 2 else (0, -2, -1)
+    sums = np.zeros((size, len(needed)), dtype=object)
     for rows in blocks(len(problem.y), BLOCK_ROWS):
         y = to_digits(problem.y[rows])
         columns = [to_digits(column) for column in problem.x[rows].T] if problem.degree else []
@@ -38,11 +41,17 @@ def exact_gram(problem: Problem) -> np.ndarray:
             columns.append(multiply(columns[-1], columns[0]))
         ones = Digits(np.ones((1, y.digits.shape[1])), Fraction(1))
         columns = [ones] * problem.intercept + columns + [y]
-        weighted = columns
+        weighted = columns if problem.degree < 2 else [columns[k] for k in needed]
         if problem.weights is not None:
             weights = to_digits(problem.weights[rows])
-            weighted = [multiply(column, weights) for column in columns]
-        gram += _sums_of_products(columns, weighted)
+            weighted = [multiply(column, weights) for column in weighted]
+        sums += _sums_of_products(columns, weighted)
+    if problem.degree < 2:
+        return sums
+    power_sums = np.concatenate([sums[:-1, 0], sums[1:-1, 1]])
+    gram = np.empty((size, size), dtype=object)
+    gram[:-1, :-1] = power_sums[np.add.outer(range(size - 1), range(size - 1))]
+    gram[-1] = gram[:, -1] = sums[:, -1]
     return gram
 
 

@@ -55,6 +55,8 @@ def make_problem(x: Any, y: Any, weights: Any, intercept: bool, degree: int | No
             f"x has shape {columns.shape}. Give one value per row to fit a line or polynomial, "
             "or a table with one column per feature to fit_linear."
         )
+    if not intercept and degree not in (None, 1):
+        raise ValueError("A polynomial always has an intercept. Leave intercept=True.")
     w = None
     if weights is not None:
         inputs["weights"] = read_column(weights, "weights")

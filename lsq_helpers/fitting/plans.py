@@ -1,0 +1,68 @@
+"""Plans for the fast path: what to do to the columns so that little cancels in their sums."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from lsq_helpers.fitting.problem import Problem
+
+SAMPLE_ROWS = 256
+SPOTS = np.random.default_rng(0).random(SAMPLE_ROWS)  # fixed, so that a fit is repeatable
+
+
+class Plan(NamedTuple):
+    """Subtract `centre` from x and a guessed fit from y, then multiply the terms by `mix`."""
+
+    centre: np.ndarray
+    guess: np.ndarray  # the guessed coefficients
+    subtract: Literal["constant", "rounded", "exact"] = "constant"  # which part, and how well
+    mix: np.ndarray | None = None  # makes the terms nearly orthonormal
+    averaging: float = 1.0  # as `averaging` estimates it
+
+
+def sample_of(problem: Problem) -> Problem:
+    """Return a few hundred evenly spaced rows, or `problem` itself if it is not much larger."""
+    stride = len(problem.y) // (SAMPLE_ROWS + 8 * problem.terms)
+    if stride < 3:
+        return problem
+    rows = slice(stride // 2, None, stride | 1)  # an odd stride sees both of two alternating groups
+    weights = None if problem.weights is None else problem.weights[rows]
+    return problem._replace(x=problem.x[rows].copy(), y=problem.y[rows], weights=weights)
+
+
+def first_plan(sample: Problem) -> Plan:
+    """Subtract the means. Rough ones do, as the intercept takes up what is left."""
+    guess, count = np.zeros(sample.terms), len(sample.y)
+    if not sample.intercept:
+        return Plan(guess, guess)
+    if sample.weights is None:
+        shares = np.empty(count)
+        shares.fill(1 / count)
+    else:
+        shares = sample.weights / sample.weights.sum()
+    guess[0], centre = shares.dot(sample.y), shares.dot(sample.x)
+    if count > SAMPLE_ROWS / 2:
+        centre = shorten(centre, shares.dot(abs(sample.x)))
+    return Plan(centre, guess)
+
+
+def shorten(constant: np.ndarray, typical: np.ndarray) -> np.ndarray:
+    """Drop the last bits of a `constant` that will be subtracted from values of `typical` size.
+
+    Every row would round those bits alike, so over many rows the errors would add up.
+    """
+    large = 32 * typical
+    return (constant + large) - large
+
+
+def averaging(problem: Problem) -> float:
+    """Estimate the factor by which the rounding errors of different rows cancel each other.
+
+    Equal values are rounded alike, so it is the square root of the number of different values.
+    By the birthday problem, m random rows show few repeats only if that number is near m**2.
+    """
+    if len(problem.y) < SAMPLE_ROWS:
+        return 1.0
+    values = np.sort(problem.x[(SPOTS * len(problem.y)).astype(int)].T)
+    repeats = (values[:, 1:] == values[:, :-1]).sum(axis=1).max()
+    return max(SAMPLE_ROWS / (int(repeats) + 3), 1.0)
