@@ -1,0 +1,209 @@
+"""Showing equations. What a page shows is the object that was checked, with a label that says how."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import sympy as sp
+
+from lsq_helpers.algebra.chance import Expectation, Law
+from lsq_helpers.algebra.checker import check
+from lsq_helpers.algebra.claim import make_claim
+from lsq_helpers.algebra.layout import lay_out
+from lsq_helpers.algebra.notation import Name, plus
+from lsq_helpers.algebra.printing import to_latex
+from lsq_helpers.algebra.scope import free
+from lsq_helpers.algebra.signs import is_nonnegative
+from lsq_helpers.algebra.verdict import Counterexample, Verdict, in_markdown, listed
+from lsq_helpers.language import _
+
+MIME_TYPE = "application/vnd.lsq.equation+json"
+
+# Each is called with the sides of every equation shown. Tests use this to read the book back.
+observers: list[Callable[[list[sp.Basic]], None]] = []
+
+
+class DerivationError(AssertionError):
+    """A step is not what its cell claims."""
+
+
+class Equation(sp.Eq):
+    """An equation that has been shown. It can be solved, or given to a later step."""
+
+    tag: str | None = None
+    counterexample: Counterexample | None = None
+
+    def _ipython_display_(self) -> None:
+        """Show nothing, so that a cell that ends in `derive` does not print it twice."""
+
+
+def derive(
+    *steps: Any, tag: str | None = None, given: Iterable[sp.Eq] = (), at_least: Any = None
+) -> Equation:
+    """Prove each step equal to the one before, and show the chain.
+
+    Parameters
+    ----------
+    *steps
+        Two or more expressions. A step that SymPy has made the same as the one before is shown once.
+    tag
+        The equation's number, such as ``"1-4"``.
+    given
+        Equations that the steps may use.
+    at_least
+        A bound to end on. The last step, less this bound, must be visibly non-negative.
+
+    Returns
+    -------
+    Equation
+        That the first step equals the last.
+
+    Raises
+    ------
+    DerivationError
+        If a step is refuted or undecided.
+
+    Examples
+    --------
+    >>> a, b = sp.symbols("a b")
+    >>> square = derive(a**2 - 2 * a * b + b**2, (a - b) ** 2, at_least=0)
+    a^{2} + b^{2} - 2 a b = \\left(a - b\\right)^{2} \\geq 0
+    proved
+    """
+    if len(steps) < 2:
+        raise ValueError("derive needs two steps or more: an expression, and what it equals.")
+    chain, given = _expressions(steps), [given] if isinstance(given, sp.Eq) else list(given)
+    label = _proof_label(_prove(chain, given), given)
+    chain = [
+        step for k, step in enumerate(chain) if k < 2 or to_latex(step) != to_latex(chain[k - 1])
+    ]
+    if at_least is None:
+        return _show(chain, "proved", label, tag)
+    bound = sp.sympify(at_least, strict=True)
+    _require_at_least(chain[-1], bound)
+    return _show(
+        chain, "proved", label, tag, (r"\succeq" if chain[-1].is_Matrix else r"\geq", bound)
+    )
+
+
+def define(name: Name, *forms: Any, tag: str | None = None) -> Equation:
+    """Show what a name stands for. Any further `forms` of it are proved, as in `derive`."""
+    if not isinstance(name, Name):
+        raise ValueError("define takes something made by named(label, formula).")
+    chain = [name, name.value, *_expressions(forms)]
+    _prove(chain[1:], [])
+    return _show(chain, "definition", _("definition"), tag)
+
+
+def assume(lhs: Any, rhs: Any, tag: str | None = None) -> Equation:
+    """Show an assumption, and return it for use in `given`. The right side may be a `Law`.
+
+    An assumption about an expectation must agree with how its `noise` was declared, since that
+    is what later proofs use.
+    """
+    chain = _expressions([lhs, rhs])
+    if not isinstance(rhs, Law) and any(
+        isinstance(x, Expectation) for x in make_claim(*chain).nodes
+    ):
+        _prove(chain, [])
+    return _show(chain, "assumption", _("assumption"), tag)
+
+
+def quote(lhs: Any, rhs: Any, tag: str | None = None) -> Equation:
+    """Show a standard theorem that the book does not prove. The right side may be a `Law`."""
+    return _show(_expressions([lhs, rhs]), "quoted", _("quoted, not proved here"), tag)
+
+
+def refute(lhs: Any, rhs: Any, given: Iterable[sp.Eq] = ()) -> Equation:
+    """Show a false equation with its counterexample, or raise if none is found."""
+    verdict = check(lhs, rhs, given)
+    if verdict.counterexample is None:
+        raise DerivationError(f"This was meant to be false, but it is {verdict}")
+    label = _("false: {case}", case=verdict.counterexample.markdown())
+    equation = _show(_expressions([lhs, rhs]), "refuted", label, None)
+    equation.counterexample = verdict.counterexample
+    return equation
+
+
+def _expressions(steps: Iterable[Any]) -> list[sp.Basic]:
+    return [sp.sympify(step, strict=True) for step in steps]
+
+
+def _prove(chain: list[sp.Basic], given: list[sp.Eq]) -> Verdict:
+    """Prove each link of a chain, and gather the sizes and conditions of them all."""
+    verdicts = []
+    for number, (before, after) in enumerate(pairwise(chain), 2):
+        verdicts.append(check(before, after, given))
+        if not verdicts[-1]:
+            raise DerivationError(
+                f"Step {number} was not shown to equal step {number - 1}. It is {verdicts[-1]}"
+                f"\n  step {number - 1}: {before}\n  step {number}: {after}"
+            )
+    sizes = sorted({size for verdict in verdicts for size in verdict.sizes}, key=str)
+    conditions = dict.fromkeys(c for verdict in verdicts for c in verdict.conditions)
+    return Verdict("proved", tuple(conditions), sizes=tuple(sizes))
+
+
+def _require_at_least(step: sp.Basic, bound: sp.Basic) -> None:
+    terms = list(step.args) if isinstance(step, sp.Add | plus) else [step]
+    if step.is_Matrix or bound in terms:
+        excess = [term for term in terms if term != bound]
+        visible = len(terms) - len(excess) == (bound != 0) and all(map(is_nonnegative, excess))
+    else:
+        visible = is_nonnegative(sp.Add(*terms) - bound)
+    if not visible:
+        raise DerivationError(f"{step} is not visibly {bound} plus something non-negative.")
+
+
+def _proof_label(verdict: Verdict, given: list[sp.Eq]) -> str:
+    spreads = {condition: _spread_of(condition, verdict) for condition in verdict.conditions}
+    others = tuple(condition for condition, array in spreads.items() if array is None)
+    phrases = [replace(verdict, conditions=others).describe(in_markdown)]
+    for array in dict.fromkeys(filter(None, spreads.values())):
+        phrases.append(_("unless all {array} are equal", array=in_markdown(array)))
+    if given:
+        cited = [f"({e.tag})" if getattr(e, "tag", None) else in_markdown(e) for e in given]
+        phrases.append(_("given {equations}", equations=listed(cited)))
+    return listed(phrases)
+
+
+def _spread_of(condition: sp.Basic, verdict: Verdict) -> sp.Indexed | None:
+    """Return X[i] if the condition says that Σ(X[i] − X̄)², or n times it, is not zero."""
+    arrays = [v for v in free(condition) if isinstance(v, sp.IndexedBase)]
+    if not isinstance(condition, sp.Ne) or len(arrays) != 1 or len(verdict.sizes) != 1:
+        return None
+    i, n = sp.Dummy("i", integer=True), verdict.sizes[0]
+    spread = sp.Sum(arrays[0][i] ** 2, (i, 1, n)) - sp.Sum(arrays[0][i], (i, 1, n)) ** 2 / n
+    matches = any(check(condition.lhs, scale * spread) for scale in (n, 1, -n, 1 / n))
+    return arrays[0][sp.Symbol("i")] if matches else None
+
+
+def _show(
+    chain: list[sp.Basic], kind: str, label: str, tag: str | None, *bounds: tuple[str, sp.Basic]
+) -> Equation:
+    from IPython import get_ipython
+    from IPython.display import display
+
+    relation = r"\overset{?}{=}" if kind == "refuted" else "="
+    links = [(r"\sim" if isinstance(step, Law) else relation, step) for step in chain[1:]] + [
+        *bounds
+    ]
+    sides = [chain[0], *(step for _relation, step in links)]
+    latex = lay_out(sides, [relation for relation, _step in links])
+    for observer in observers:
+        observer(sides)
+    mark = {"proved": "✓ ", "refuted": "✗ "}.get(kind, "")
+    number = rf" \tag{{{tag}}}" if tag else ""
+    bundle = {
+        MIME_TYPE: {"latex": latex, "tag": tag, "kind": kind, "label": label},
+        "text/markdown": f"$$\n{latex}{number}\n$$\n\n<small>{mark}{label}</small>",
+        "text/plain": f"{latex}{number}\n{label}",
+    }
+    if get_ipython():
+        display(bundle, raw=True)
+    else:
+        print(bundle["text/plain"])
+    equation = Equation(chain[0], chain[-1], evaluate=False)
+    equation.tag = tag
+    return equation

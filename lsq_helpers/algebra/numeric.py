@@ -1,0 +1,139 @@
+"""Running a derived expression on real data, by way of SymPy's `lambdify`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from sympy.printing.numpy import NumPyPrinter
+
+from lsq_helpers.algebra.matrices import Entry, Rows
+from lsq_helpers.algebra.meaning import unfold
+from lsq_helpers.algebra.scope import free, peel
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """An array, and the subscript of its first element along each axis."""
+
+    array: np.ndarray
+    first: tuple[int, ...]
+
+    def __getitem__(self, subscripts: Any) -> Any:
+        places = [np.asarray(k) - first for k, first in zip(subscripts, self.first, strict=True)]
+        # NumPy would read subscript −1 as the last element.
+        if any(np.any((k < 0) | (k >= n)) for k, n in zip(places, self.array.shape, strict=True)):
+            raise ValueError(f"A subscript is outside an array of shape {self.array.shape}.")
+        return self.array[tuple(places)]
+
+
+def numbered(array: Any, *first: int) -> Numbered:
+    """Say where an array's subscripts start, if not at 1: ``numbered(theta, 0)`` for θ₀, θ₁, …"""
+    values = np.asarray(array, dtype=float)
+    return Numbered(values, first or (1,) * values.ndim)
+
+
+def compute(expr: Any, values: Mapping[sp.Basic, Any]) -> Any:
+    """Turn `expr` into NumPy code, and run it on `values`.
+
+    Parameters
+    ----------
+    expr
+        A number or a matrix. Names and derivatives in it are worked out first.
+    values
+        A number for each symbol and an array for each array or matrix. Sums count from 1, so
+        ``X[1]`` is the first element. Symbols may be arrays too, to try many values at once.
+        The sizes of matrices are read from their arrays.
+
+    Examples
+    --------
+    >>> X, (i, n) = sp.IndexedBase("X"), sp.symbols("i n", integer=True)
+    >>> compute(sp.Sum(X[i], (i, 1, n)) / n, {X: [1, 2, 6], n: 3})
+    3.0
+    """
+    variables, function = _compiled(sp.sympify(expr, strict=True))
+    known: dict[sp.Basic, Any] = {}
+    for variable, value in values.items():
+        if isinstance(variable, sp.MatrixSymbol):
+            table = np.asarray(value, dtype=float).reshape(len(value), -1)
+            known |= dict(zip(variable.shape, table.shape, strict=True))
+            known[sp.MatrixSymbol(*variable.args)] = table
+        elif isinstance(variable, sp.IndexedBase):
+            known[variable] = value if isinstance(value, Numbered) else numbered(value)
+        else:
+            known[variable] = np.asarray(
+                value,
+                dtype=int
+                if np.isscalar(value)
+                and isinstance(value, int | np.integer)
+                and variable.is_integer
+                else float,
+            )
+    if missing := [str(variable) for variable in variables if variable not in known]:
+        raise ValueError(f"compute needs a value for {', '.join(missing)}.")
+    arguments = [known[variable] for variable in variables]
+    depth = max(
+        (a.ndim for v, a in zip(variables, arguments, strict=True) if v.is_Symbol), default=0
+    )
+    result = np.squeeze(function(depth, *arguments))
+    return result if result.ndim else float(result)
+
+
+def _loop(fold: Any, body: Callable[[Any], Any], low: Any, high: Any, depth: int) -> Any:
+    """Sum or multiply all terms at once, with the index on an axis in front of the outer ones."""
+    index = np.arange(int(np.min(low)), int(np.max(high)) + 1).reshape((-1,) + (1,) * depth)
+    return fold.reduce(np.where((low <= index) & (index <= high), body(index), fold.identity))
+
+
+class _Printer(NumPyPrinter):
+    """Writes sums as array operations. SymPy's own loops take minutes on a sum within a sum."""
+
+    depth = 0
+
+    def _print_Sum(self, expr: sp.Sum | sp.Product) -> str:
+        body, index, low, high = peel(expr)
+        self.depth += 1
+        term = self._print(body)
+        self.depth -= 1
+        fold = "add" if isinstance(expr, sp.Sum) else "multiply"
+        limits = f"{self._print(low)}, {self._print(high)}, depth + {self.depth}"
+        return f"loop({fold}, lambda {self._print(index)}: {term}, {limits})"
+
+    _print_Product = _print_Sum
+
+    def _print_Symbol(self, expr: sp.Basic) -> str:
+        return self.names.setdefault(expr, f"v{len(self.names)}")
+
+    _print_Dummy = _print_IndexedBase = _print_MatrixSymbol = _print_Symbol
+
+    def _print_Indexed(self, expr: sp.Indexed) -> str:
+        return f"{self._print(expr.base)}[{', '.join(map(self._print, expr.indices))},]"
+
+    def _print_Entry(self, expr: Entry) -> str:
+        matrix, row, column = map(self._print, expr.args)
+        return f"numbered({matrix})[{row}, {column}]"
+
+    def _print_Rows(self, expr: Rows) -> str:
+        pattern, index, count = (self._print(arg) for arg in expr.args)
+        row = f"broadcast_arrays({index}, *{pattern})[1:]"
+        return f"(lambda {index}: column_stack({row}))(arange(1, {count} + 1))"
+
+    def _print_Identity(self, expr: sp.Identity) -> str:
+        return f"eye(int({self._print(expr.rows)}))"
+
+    def _print_MatMul(self, expr: sp.MatMul) -> str:
+        numbers = "".join(f"({self._print(x)}) * " for x in expr.args if not x.is_Matrix)
+        return f"({numbers}({' @ '.join(f'({self._print(x)})' for x in expr.args if x.is_Matrix)}))"
+
+
+@lru_cache(maxsize=256)
+def _compiled(expr: sp.Basic) -> tuple[list[sp.Basic], Callable[..., Any]]:
+    plain = unfold(expr)
+    variables = sorted(free(plain), key=str)
+    printer = _Printer({"fully_qualified_modules": False, "inline": True})
+    printer.names = {}
+    names = ["depth", *map(printer._print, variables)]
+    modules = [{"loop": _loop, "numbered": numbered}, "numpy"]
+    return variables, sp.lambdify(names, plain, modules, printer=printer, docstring_limit=0)

@@ -1,0 +1,160 @@
+"""From a SymPy expression to its normal form, a polynomial in atoms."""
+
+from fractions import Fraction
+
+import sympy as sp
+
+from lsq_helpers.algebra.chance import Expectation, Noise
+from lsq_helpers.algebra.claim import Claim
+from lsq_helpers.algebra.limits import unsupported
+from lsq_helpers.algebra.matrices import Entry
+from lsq_helpers.algebra.meaning import entry, meaning
+from lsq_helpers.algebra.proof import functions, words
+from lsq_helpers.algebra.proof.expectation import expectation
+from lsq_helpers.algebra.proof.indices import delta, is_whole, new_index, require_nonnegative
+from lsq_helpers.algebra.proof.poly import ONE, ZERO, Atom, Poly, add, multiply, number, single
+from lsq_helpers.algebra.proof.quotients import numerator, power, tidy
+from lsq_helpers.algebra.proof.state import state
+from lsq_helpers.algebra.proof.sums import summation
+from lsq_helpers.algebra.scope import LOOPS, free, peel
+from lsq_helpers.algebra.signs import is_nonnegative
+from lsq_helpers.language import _
+
+Scope = dict[sp.Basic, Poly]  # what each bound index stands for
+_ROW, _COLUMN = sp.Dummy("r", integer=True), sp.Dummy("c", integer=True)
+
+
+class Normaliser:
+    """Gives the normal form of the expressions in one claim."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        self.names: dict[object, str] = {}
+        self.known: dict[object, Poly] = {}
+        self.patterns: dict[sp.Basic, tuple[sp.Indexed, sp.Expr]] = {}  # given Y[i] = …
+
+    def __call__(self, expr: sp.Basic, scope: Scope) -> Poly:
+        key = (expr, *((s, scope[s]) for s in scope if s in free(expr)))
+        if key not in self.known:
+            state().budget.spend(3)
+            self.known[key] = self._work_out(expr, scope)
+        return self.known[key]
+
+    def general_entry(self, matrix: sp.Basic, scope: Scope) -> tuple[Poly, Poly, Poly]:
+        """Return the entry of `matrix` at a new row index and column index, and those two."""
+        limits = [self(sp.sympify(size), scope) for size in matrix.shape]
+        row, column = (ONE if end == ONE else single(new_index(ONE, end)) for end in limits)
+        inner = scope | {_ROW: row, _COLUMN: column}
+        return self(entry(matrix, _ROW, _COLUMN), inner), row, column
+
+    def _name(self, thing: sp.Basic) -> str:
+        name = self.names.setdefault(thing, f"s{len(self.names)}")
+        if isinstance(thing, sp.Expr) and (thing.is_positive or thing in self.claim.sizes):
+            state().positive.add(name)
+        return name
+
+    def _work_out(self, expr: sp.Basic, scope: Scope) -> Poly:
+        def parts(start: int = 0) -> list[Poly]:
+            return [self(arg, scope) for arg in expr.args[start:]]
+
+        if expr.is_Matrix or not expr.is_commutative:
+            raise unsupported(_("a matrix in the place of a number"))
+        match expr:
+            case sp.Rational():
+                return number(Fraction(expr.p, expr.q))
+            case sp.Symbol() | sp.Idx() | sp.S.Pi:
+                return scope[expr] if expr in scope else self._symbol(expr)
+            case sp.Indexed() if expr.base in self.patterns:
+                pattern, formula = self.patterns[expr.base]
+                return self(formula, dict(zip(pattern.indices, parts(1), strict=True)))
+            case sp.Indexed():
+                return single(Atom("item", self._name(expr.base), *parts(1)))
+            case sp.Add():
+                return add(parts())
+            case sp.Mul():
+                return multiply(parts())
+            case sp.Pow():
+                return self._power(expr, scope)
+            case sp.S.Exp1:
+                return functions.exp(ONE)
+            case sp.exp():
+                return functions.exp(*parts())
+            case sp.log() if len(expr.args) == 1:
+                return self._log(expr.args[0], scope)
+            case sp.Abs():
+                return tidy(parts()[0] * self._sign(expr.args[0], scope))
+            case sp.sign():
+                return functions.sign(*parts())
+            case sp.KroneckerDelta():
+                return delta(parts()[0] - parts()[1])
+            case Noise():
+                return self._noise(expr, scope)
+            case Expectation():
+                return expectation(*parts())
+        if isinstance(expr, LOOPS):
+            return self._loop(expr, scope)
+        if (plain := meaning(expr)) != expr:
+            return self(plain, scope)
+        if isinstance(expr, Entry):
+            return words.element((self._letter(expr.args[0], scope),), *parts(1))
+        if isinstance(expr, sp.Function) and all(isinstance(a, sp.Expr) for a in expr.args):
+            return single(Atom("call", self._name(expr.func), *map(tidy, parts())))
+        raise unsupported(type(expr).__name__)
+
+    def _symbol(self, symbol: sp.Basic) -> Poly:
+        atom = Atom("symbol", self._name(symbol))
+        state().sources[atom] = symbol
+        if symbol.is_integer or symbol in self.claim.sizes or symbol in self.claim.subscripts:
+            state().whole.add(atom)
+        return single(atom)
+
+    def _sign(self, expr: sp.Expr, scope: Scope) -> Poly:
+        """Return the sign of `expr`, using what its written form shows."""
+        if is_nonnegative(expr):
+            if isinstance(expr, sp.Mul):
+                for factor in expr.args:
+                    self._sign(factor, scope)
+            functions.learn_nonnegative(self(expr, scope))
+            return ONE
+        if isinstance(expr, sp.Mul):
+            return multiply(self._sign(factor, scope) for factor in expr.args)
+        return functions.sign(self(expr, scope))
+
+    def _log(self, expr: sp.Expr, scope: Scope) -> Poly:
+        return functions.log_of_size(self(expr, scope)) + functions.phase(self._sign(expr, scope))
+
+    def _power(self, expr: sp.Pow, scope: Scope) -> Poly:
+        base, exponent = self(expr.base, scope), self(expr.exp, scope)
+        if is_whole(exponent):
+            if not exponent.atoms:
+                return power(base, int(exponent.constant))
+            return functions.exp(exponent * functions.some_log(base))
+        if not exponent.atoms and exponent.constant > 0 and not numerator(base):
+            return ZERO
+        return functions.exp(exponent * self._log(expr.base, scope))
+
+    def _loop(self, expr: sp.Sum | sp.Product, scope: Scope) -> Poly:
+        body, symbol, *limits = peel(expr)
+        low, high = (self(limit, scope) for limit in limits)
+        if not (is_whole(low) and is_whole(high)):
+            raise unsupported(_("a limit that may not be a whole number"))
+        require_nonnegative(high - low + ONE)
+        index = new_index(low, high)
+        inner = self(body, scope | {symbol: single(index)})
+        if isinstance(expr, sp.Sum):
+            return summation(inner, index)
+        return functions.exp(summation(functions.some_log(inner), index))
+
+    def _noise(self, expr: Noise, scope: Scope) -> Poly:
+        family, subscript, variance = expr.args
+        name = self._name(family)
+        return single(Atom("noise", name, self(subscript, scope), self(variance, scope)))
+
+    def _letter(self, matrix: sp.MatrixExpr, scope: Scope) -> words.Letter:
+        if free(matrix) & set(scope):
+            raise unsupported(_("a matrix that changes with the index of a sum"))
+        rows, columns = (self(sp.sympify(size), {}) for size in matrix.shape)
+        if isinstance(matrix, sp.Inverse):
+            return words.inverse(words.as_combination(*self.general_entry(matrix.arg, {})), rows)
+        key = sp.Tuple(*matrix.args)
+        return words.Letter(self._name(key), False, rows, columns)

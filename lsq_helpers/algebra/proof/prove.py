@@ -1,0 +1,155 @@
+"""Decide whether the normal form of a difference is zero, using any given equations."""
+
+from itertools import product
+
+import sympy as sp
+
+from lsq_helpers.algebra.claim import Claim, Sides, shape
+from lsq_helpers.algebra.limits import Undecided
+from lsq_helpers.algebra.meaning import WRITTEN_OUT, entry
+from lsq_helpers.algebra.proof import quotients, words
+from lsq_helpers.algebra.proof.indices import new_index, solve_for
+from lsq_helpers.algebra.proof.normal import Normaliser
+from lsq_helpers.algebra.proof.poly import ONE, ZERO, Atom, Poly, add, multiply, single, term
+from lsq_helpers.algebra.proof.quotients import is_nonzero, numerator, power
+from lsq_helpers.algebra.proof.state import new_proof, state
+from lsq_helpers.algebra.proof.sums import open_total, substitute, summation
+from lsq_helpers.algebra.proof.triangles import split_by_order
+from lsq_helpers.algebra.scope import free
+from lsq_helpers.language import _
+
+ROUNDS = 5
+
+
+def prove(claim: Claim) -> tuple[sp.Basic, ...]:
+    """Return the inequalities between sizes that a proof relies on, or raise `Undecided`."""
+    with new_proof() as proof:
+        normal = Normaliser(claim)
+        given = [pair for pair in claim.given if not _take_as_pattern(pair, normal)]
+        for _round in range(ROUNDS):
+            facts = proof.facts
+            normal.known.clear()
+            equations = [zero for pair in given for zero in _equations(pair, normal)]
+            if all(_follows(goal, equations) for goal in _differences(claim.sides, normal)):
+                return tuple(proof.conditions)
+            words.combine_rules()
+            if proof.facts == facts:  # nothing was learnt that another round could use
+                break
+    raise Undecided(_("no proof was found, and no small case shows a difference"))
+
+
+def _take_as_pattern(pair: Sides, normal: Normaliser) -> bool:
+    """Use a given of the form Y[i] = formula for every i."""
+    element, formula = pair
+    if not isinstance(element, sp.Indexed) or element.base in {*free(formula), *normal.patterns}:
+        return False
+    indices = set(element.indices)
+    if len(indices) < len(element.indices) or not indices <= set(normal.claim.subscripts):
+        return False
+    normal.patterns[element.base] = (element, formula)
+    return True
+
+
+def _is_listed(side: sp.Expr) -> bool:
+    return all(size.is_Integer and size <= WRITTEN_OUT for size in shape(side))
+
+
+def _differences(pair: Sides, normal: Normaliser) -> list[Poly]:
+    """Return lhs − rhs: for a small matrix entry by entry, for any other at a general entry."""
+    lhs, rhs = pair
+    if not lhs.is_Matrix:
+        return [normal(lhs, {}) - normal(rhs, {})]
+    difference = _matrix_difference(pair)
+    if not _is_listed(lhs):
+        return [normal.general_entry(difference, {})[0]]
+    places = product(*(sp.Range(1, size + 1) for size in shape(lhs)))
+    return [normal(entry(difference, row, column), {}) for row, column in places]
+
+
+def _matrix_difference(pair: Sides) -> sp.MatrixExpr:
+    return sp.MatAdd(pair[0], sp.MatMul(-1, pair[1]))
+
+
+def _equations(pair: Sides, normal: Normaliser) -> list[Poly]:
+    """Turn a given into polynomials that are zero, or into a rule for matrices."""
+    if not pair[0].is_Matrix or _is_listed(pair[0]):
+        return _differences(pair, normal)
+    words.add_equation(words.as_combination(*normal.general_entry(_matrix_difference(pair), {})))
+    return []
+
+
+def _follows(goal: Poly, equations: list[Poly]) -> bool:
+    """Solve the equations one at a time, put each solution in the goal, and test for zero."""
+    waiting, unsolved = list(equations), []
+    while waiting:
+        zero = numerator(waiting.pop(0))
+        if is_nonzero(zero):
+            raise Undecided(_("the given equations or inverses can't all hold"))
+        if solution := _solve(zero):
+            goal = substitute(goal, solution)
+            waiting, unsolved = [substitute(p, solution) for p in waiting + unsolved], []
+        elif zero:
+            unsolved.append(zero)
+    return _is_zero(goal) or _is_multiple(numerator(goal), unsolved)
+
+
+def _solve(zero: Poly) -> dict[Atom, Poly] | None:
+    """Solve for an atom that occurs linearly, with a coefficient that can't be zero."""
+    for atom in sorted(zero.atoms, key=lambda atom: (atom.kind != "symbol", atom)):
+        if atom.kind in ("symbol", "item", "total", "word", "trace", "call"):
+            parts = zero.linear_in(atom)
+            if atom not in state().whole and parts and is_nonzero(parts[0]):
+                return {atom: -parts[1] * power(parts[0], -1)}
+    return None
+
+
+def _is_multiple(goal: Poly, zeros: list[Poly]) -> bool:
+    polys = [quotients.without_negative_powers(poly) for poly in [goal, *zeros]]
+    if not zeros or not all(map(quotients.has_whole_powers, polys)):
+        return False
+    state().budget.spend(len(goal) ** 2 * sum(map(len, zeros)))
+    _atoms, (top, *divisors) = quotients.to_ring(polys)
+    return not top.rem(divisors)
+
+
+def _is_zero(poly: Poly) -> bool:
+    poly = numerator(poly)
+    for atom in sorted(poly.atoms):
+        for index in sorted(atom.parts[0].atoms) if atom.kind == "delta" else ():
+            if line := solve_for(index, atom.parts[0]):  # two cases: δ = 0, and δ = 1
+                cases = {atom: ZERO}, {index: -line[0] * line[1]}
+                return all(_is_zero(substitute(poly, case)) for case in cases)
+    return not poly or not numerator(split_by_order(_join_fractions(poly)))
+
+
+def _join_fractions(poly: Poly) -> Poly:
+    """Add up sums of fractions term by term, as in Σ X/(X + λ) + Σ λ/(X + λ) = n."""
+
+    def is_fractional(atom: Atom) -> bool:
+        simple = atom.kind == "total" and len(atom.parts) == 2
+        return simple and any(inner.kind == "group" for inner in atom.parts[0].atoms)
+
+    groups = poly.collect(is_fractional)
+    rest = groups.pop((), ZERO)
+    limits = {atom.parts[1] for monomial in groups for atom, _exponent in monomial}
+    if len(limits) != 1 or any([e for _atom, e in monomial] != [1] for monomial in groups):
+        return poly
+    index, terms = new_index(ONE, limits.pop()), []
+    for ((total, _one),), factor in groups.items():
+        body, (own,) = open_total(total)
+        terms.append(factor * substitute(body, {own: single(index)}))
+    top, below = quotients.as_fraction(add(terms))
+    whole = quotients.without_negative_powers(top)
+    polys = [whole, multiply(base**depth for base, depth in below)]
+    if not top:
+        return rest
+    if not all(map(quotients.has_whole_powers, polys)):
+        return poly
+    state().budget.spend(len(whole) ** 2)
+    atoms, (dividend, divisor) = quotients.to_ring(polys)
+    quotient, remainder = dividend.div(divisor)
+    # `whole` is `top` times a monomial, with its terms in the same order.
+    scale = term(next(iter(top.terms))) * power(term(next(iter(whole.terms))), -1)
+    return (
+        poly if remainder else rest + summation(scale * quotients.from_ring(atoms, quotient), index)
+    )

@@ -1,0 +1,202 @@
+"""Fractions and factors of polynomials, and the rules that keep monomials in one form.
+
+The atom ``group(p)`` stands for the polynomial p and occurs only with negative exponents.
+"""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import sympy as sp
+
+from lsq_helpers.algebra.limits import Undecided
+from lsq_helpers.algebra.proof.poly import (
+    ONE,
+    Atom,
+    Monomial,
+    Number,
+    Poly,
+    add,
+    multiply,
+    number,
+    single,
+    term,
+)
+from lsq_helpers.algebra.proof.state import state
+from lsq_helpers.language import _
+
+Factors = list[tuple[Poly, int]]
+
+
+def tidy(poly: Poly) -> Poly:
+    """Apply sign² = 1, δ² = δ, (√u)² = u and their like, until none applies."""
+    while any(atom.kind in ("sign", "delta", "group", "exp") for atom in poly.atoms):
+        powers = {pair for m in poly.terms for pair in m}
+        simpler = {pair: new for pair in powers if (new := _simpler(*pair)) is not None}
+        if not simpler:
+            break
+        poly = add(
+            multiply(
+                [term(pair for pair in m if pair not in simpler).scaled(c)]
+                + [simpler[pair] for pair in m if pair in simpler]
+            )
+            for m, c in poly
+        )
+    return poly
+
+
+def _simpler(atom: Atom, exponent: Number) -> Poly | None:
+    if atom.kind == "sign" and exponent != 1:
+        return single(atom, exponent % 2)
+    if atom.kind == "delta" and exponent > 1:
+        return single(atom)
+    if atom.kind == "group" and exponent > 0:
+        return atom.parts[0] ** int(exponent)
+    if atom.kind == "exp" and (whole := math.floor(exponent)):
+        inner = lone_atom(atom.parts[0])
+        if inner and inner.kind in ("log", "phase"):
+            base = inner.parts[0]
+            value = base * sign_of_factor(base) if inner.kind == "log" else base
+            return power(value, whole) * single(atom, exponent - whole)
+    return None
+
+
+def lone_atom(poly: Poly) -> Atom | None:
+    """Return the atom that `poly` is, if it is just one."""
+    atom = next(iter(poly.atoms), None)
+    return atom if atom and poly == single(atom) else None
+
+
+def sign_of_factor(base: Poly) -> Poly:
+    """Return the sign of one of the factors that `factorise` gives."""
+    if base in state().signs:
+        return number(state().signs[base])
+    if all(c > 0 and all(_is_nonnegative(*pair) for pair in m) for m, c in base):
+        return ONE
+    atom = lone_atom(base)
+    return base if atom and atom.kind == "sign" else single(Atom("sign", base))
+
+
+def is_positive_atom(atom: Atom) -> bool:
+    return atom.kind in ("symbol", "item") and atom.parts[0] in state().positive
+
+
+def _is_nonnegative(atom: Atom, exponent: Number) -> bool:
+    if atom.kind == "exp":
+        return not atom.holds("phase")
+    return exponent % 2 == 0 or is_positive_atom(atom)
+
+
+def is_nonzero(poly: Poly) -> bool:
+    """Say whether `poly` is one term that can't be zero."""
+    return len(poly) == 1 and all(map(is_positive_atom, poly.atoms))
+
+
+def power(base: Poly, exponent: int) -> Poly:
+    """Raise to a whole power, which may be negative."""
+    if exponent >= 0:
+        return base**exponent
+    coefficient, factors = factorise(base, fully=False)
+    inverse = multiply([number(1 / coefficient), *(_inverse(f, k) for f, k in factors)])
+    return inverse**-exponent
+
+
+def _inverse(factor: Poly, multiplicity: int) -> Poly:
+    if len(factor) > 1:
+        return single(Atom("group", factor), -multiplicity)
+    return term((atom, -exponent * multiplicity) for atom, exponent in next(iter(factor.terms)))
+
+
+def as_fraction(poly: Poly) -> tuple[Poly, Factors]:
+    """Put `poly` over one denominator. Return the numerator and the denominator's factors."""
+    below: Factors = []
+    poly = tidy(poly)
+    while group := max((atom for atom in poly.atoms if atom.kind == "group"), default=None):
+        parts = {int(m[0][1]) if m else 0: rest for m, rest in poly.collect(group.__eq__).items()}
+        depth, base = -min(parts), group.parts[0]
+        poly = Poly()
+        for exponent in range(0, -depth - 1, -1):  # Horner's rule
+            poly = poly * base + parts.get(exponent, Poly())
+        poly = tidy(poly)
+        below.append((base, depth))
+    return poly, below
+
+
+def numerator(poly: Poly) -> Poly:
+    return as_fraction(poly)[0]
+
+
+def factorise(poly: Poly, fully: bool = True) -> tuple[Fraction, Factors]:
+    """Write `poly` as a number times powers of atoms and of polynomials in a standard form."""
+    top, below = as_fraction(poly)
+    if not top:
+        raise Undecided(_("it divides by zero, or takes the logarithm of zero"))
+    common = [(a, min(dict(m).get(a, 0) for m in top.terms)) for a in sorted(top.atoms)]
+    factors = [
+        (single(atom, exponent), 1) if atom.kind == "exp" else (single(atom), int(exponent))
+        for atom, exponent in common
+        if exponent
+    ]
+    top *= term((atom, -exponent) for atom, exponent in common)
+    coefficient = Fraction(1)
+    for whole, depth in [(top, 1), *((base, -depth) for base, depth in below)]:
+        for piece, multiplicity in _irreducible(whole) if fully else [(whole, 1)]:
+            content = _content(piece)
+            coefficient *= content ** (multiplicity * depth)
+            if piece.atoms:
+                factors.append((piece.scaled(1 / content), multiplicity * depth))
+    return coefficient, factors
+
+
+def _content(poly: Poly) -> Fraction:
+    """Return the number that leaves coprime whole coefficients, the last of them positive."""
+    size = Fraction(
+        math.gcd(*(c.numerator for c in poly.terms.values())),
+        math.lcm(*(c.denominator for c in poly.terms.values())),
+    )
+    return size if poly.terms[max(poly.terms)] > 0 else -size
+
+
+def _irreducible(poly: Poly) -> Factors:
+    powers = [pair for m in poly.terms for pair in m]
+    # With no common monomial left, a polynomial that holds an atom just once can't split.
+    once = any([e for a, e in powers if a == atom] == [1] for atom in poly.atoms)
+    too_hard = len(poly) > 30 or len(poly.atoms) > 8 or any(e > 8 for _atom, e in powers)
+    if not powers or once or too_hard or not has_whole_powers(poly):
+        return [(poly, 1)]
+    state().budget.spend(200 * len(poly) * len(poly.atoms))
+    atoms, (element,) = to_ring([poly])
+    content, pieces = element.factor_list()
+    return [(from_ring(atoms, p), k) for p, k in [(element.ring(content), 1), *pieces]]
+
+
+def has_whole_powers(poly: Poly) -> bool:
+    return all(e.denominator == 1 for m in poly.terms for _atom, e in m)
+
+
+def without_negative_powers(poly: Poly) -> Poly:
+    """Multiply `poly` by the smallest monomial that leaves no exponent negative."""
+    lowest = ((a, min(dict(m).get(a, 0) for m in poly.terms)) for a in poly.atoms)
+    return poly * term((atom, -exponent) for atom, exponent in lowest if exponent < 0)
+
+
+def to_ring(polys: list[Poly]) -> tuple[list[Atom], list[Any]]:
+    """Hand polynomials with natural exponents to SymPy, for factoring and division."""
+    atoms = sorted(frozenset().union(*(poly.atoms for poly in polys)))
+    ring = sp.ring([f"x{k}" for k in range(len(atoms) or 1)], sp.QQ)[0]
+
+    def exponents(monomial: Monomial) -> tuple[int, ...]:
+        return tuple(int(dict(monomial).get(atom, 0)) for atom in atoms) or (0,)
+
+    return atoms, [
+        ring({exponents(m): sp.QQ(c.numerator, c.denominator) for m, c in poly}) for poly in polys
+    ]
+
+
+def from_ring(atoms: list[Atom], element: Any) -> Poly:
+    return add(
+        term(zip(atoms, exponents, strict=False)).scaled(
+            Fraction(int(c.numerator), int(c.denominator))
+        )
+        for exponents, c in element.terms()
+    )

@@ -1,0 +1,132 @@
+"""What `check` answers, and how that answer is put in words."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import sympy as sp
+
+from lsq_helpers.algebra.printing import to_latex
+from lsq_helpers.language import _
+
+Writer = Callable[[sp.Basic], str]
+
+
+def in_markdown(expr: sp.Basic) -> str:
+    return f"${to_latex(expr)}$"
+
+
+def in_text(expr: sp.Basic) -> str:
+    if isinstance(expr, sp.Rel):
+        sign = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}.get(expr.rel_op, expr.rel_op)
+        return f"{in_text(expr.lhs)} {sign} {in_text(expr.rhs)}"
+    return str(expr.tolist()) if isinstance(expr, sp.MatrixBase) else sp.sstr(expr, full_prec=False)
+
+
+def listed(phrases: list[str]) -> str:
+    return _(", ").join(phrases)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A case in which the two sides differ.
+
+    Attributes
+    ----------
+    sizes, values
+        A number for each size, and for each symbol, element or matrix that matters.
+    lhs, rhs
+        What each side gives: a fraction where that is exact, and otherwise a decimal.
+    noise
+        If the claim averages over noise: the values that each noise term takes, in standard
+        deviations, with their probabilities.
+    """
+
+    sizes: dict[sp.Symbol, int]
+    values: dict[sp.Basic, sp.Basic]
+    lhs: sp.Basic
+    rhs: sp.Basic
+    noise: tuple[tuple[Fraction, Fraction], ...] = ()
+
+    def __str__(self) -> str:
+        return self.describe(in_text)
+
+    def markdown(self) -> str:
+        return self.describe(in_markdown)
+
+    def describe(self, write: Writer) -> str:
+        pairs = [*self.sizes.items(), *self.values.items()]
+        case = [write(sp.Eq(name, value, evaluate=False)) for name, value in pairs]
+        if self.noise:
+            (first, chance), (second, _rest) = self.noise
+            words = _("noise of {a} standard deviations with probability {p} and {b} otherwise")
+            case.append(words.format(a=first, p=chance, b=second))
+        left, right = (write(side) for side in self._rounded())
+        sides = _("the left side is {left} and the right side is {right}", left=left, right=right)
+        return _("with {case}, {sides}", case=listed(case), sides=sides) if case else sides
+
+    def _rounded(self) -> list[sp.Basic]:
+        """Round decimals to as few digits as keep the two sides apart."""
+        for digits in (4, 8, 15):
+            sides = [s.evalf(digits) if s.has(sp.Float) else s for s in (self.lhs, self.rhs)]
+            if str(sides[0].evalf(digits)) != str(sides[1].evalf(digits)):
+                break
+        return sides
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The answer to a claim. Only a proved verdict is truthy.
+
+    Attributes
+    ----------
+    status
+        ``"proved"``, ``"refuted"`` or ``"undecided"``.
+    conditions
+        When proved: what must hold, as SymPy relations.
+    counterexample
+        When refuted: a small case in which the sides differ.
+    reason
+        When undecided: why.
+    sizes
+        When proved: the sizes that the proof covers, such as n.
+    read_as
+        How LaTeX input was read.
+    """
+
+    status: Literal["proved", "refuted", "undecided"]
+    conditions: tuple[sp.Basic, ...] = ()
+    counterexample: Counterexample | None = None
+    reason: str = ""
+    sizes: tuple[sp.Symbol, ...] = ()
+    read_as: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+    def __repr__(self) -> str:
+        reading = _("Read as: {maths}", maths=" = ".join(self.read_as))
+        return "\n".join([self.describe(in_text)] + [reading] * bool(self.read_as))
+
+    def _repr_markdown_(self) -> str:
+        reading = _("Read as: {maths}", maths=f"${' = '.join(self.read_as)}$")
+        return "\n\n".join([self.describe(in_markdown)] + [reading] * bool(self.read_as))
+
+    def describe(self, write: Writer) -> str:
+        if self.counterexample:
+            return _("refuted: {case}", case=self.counterexample.describe(write))
+        if not self:
+            return _("undecided: {reason}", reason=self.reason)
+        sizes = listed([write(size) for size in self.sizes])
+        phrases = [_("proved for every {sizes}", sizes=sizes) if sizes else _("proved")]
+        if self.conditions:
+            needs = listed([_condition(condition, write) for condition in self.conditions])
+            phrases.append(_("provided that {conditions}", conditions=needs))
+        return listed(phrases)
+
+
+def _condition(condition: sp.Basic, write: Writer) -> str:
+    if isinstance(condition.lhs, sp.Determinant) and isinstance(condition, sp.Ne):
+        return _("{matrix} is invertible", matrix=write(condition.lhs.arg))
+    return write(condition)
