@@ -45,7 +45,7 @@ class Book:
             if config.is_file() and b"lsq_helpers.publishing" in config.read_bytes():
                 return cls(root)
         raise ValueError(
-            f"{source} does not hold this book's _config.yml. `lsq sources DIR` makes such a folder."
+            f"{source} lacks this book's _config.yml. `lsq sources DIR` makes such a folder."
         )
 
     def settings(self, name: str) -> dict[str, Any]:

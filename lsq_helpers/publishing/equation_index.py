@@ -78,7 +78,7 @@ def ends(latex: str) -> str:
     if not chain:
         return latex.strip()
     first, *steps = re.split(r"\\\\(?:\[\w+\])?\s*&\s*=", chain[1])
-    left = re.split(r"&\s*=", first)[0].strip().removeprefix("&")
-    if not steps or any("&" in part for part in (left, *steps)):
+    left, *second = re.split(r"&\s*=", first.strip().removeprefix("&"), maxsplit=1)
+    if not steps or any("&" in part for part in (left, *second, *steps)):
         return latex.strip()
-    return f"{left} = {steps[-1].strip()}"
+    return f"{left.strip()} = {steps[-1].strip()}"

@@ -19,6 +19,8 @@ from lsq_helpers.publishing.output import write_files
 
 CELL_SECONDS = 300
 _MOST_KERNELS = 8
+# The cores are already shared out between the notebooks.
+_KERNEL_DEFAULTS = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 def run_all(book: Book, pages: Pages, label: str) -> None:
@@ -61,7 +63,7 @@ def _run(page: NotebookNode, name: str, root: Path) -> float:
     )
     start = time.perf_counter()
     try:
-        client.execute(cleanup_kc=True, env={"OPENBLAS_NUM_THREADS": "1", **os.environ})
+        client.execute(cleanup_kc=True, env=_KERNEL_DEFAULTS | os.environ | {"PYTHONUTF8": "1"})
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         print(re.sub(r"\x1b\[[0-9;]*m", "", str(error)), file=sys.stderr)
         raise ValueError(f"{name} does not run to its end. Mend the cell shown above.") from error

@@ -68,7 +68,7 @@ def _publish(
                 pages = with_index(pages, language)
             stage(book, pages, language, folder, lsq_twin=twin, lsq_whole_book=whole)
             jobs[language] = pool.submit(run_jupyter_book, folder, "html", strict)
-        files = {}
+        files: dict[str, bytes] = {}
         for language, job in jobs.items():
             prefix = "" if language == first else f"{language}/"
             built = _read(job.result()) | {"index.html": _front_door(book, language)}

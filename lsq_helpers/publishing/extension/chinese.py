@@ -1,4 +1,4 @@
-"""Chinese on the site: search without a dictionary, and a font for machines that have none."""
+"""Chinese on the site: search, the theme's words, and a font for machines that have none."""
 
 import re
 from pathlib import Path
@@ -9,6 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.search.en import SearchEnglish
 
 from lsq_helpers.figures.theme import CHINESE_FONT, CHINESE_FONT_INDEX
+from lsq_helpers.language import _, get_language
 
 FONT_FILE = "_static/chinese.woff"
 _HAN = re.compile(r"[\u3400-\u9fff]+")
@@ -45,11 +46,34 @@ var splitQuery = (query) => [
         return terms
 
 
-def _write_font(app: Sphinx, error: Exception | None) -> None:
-    """Cut the 19 MB font down to the characters that this edition uses."""
+def _finish(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
-    out = Path(app.outdir)
+    if get_language() == "zh":
+        _translate_theme(Path(app.outdir))
+    _write_font(Path(app.outdir))
+
+
+def _translate_theme(out: Path) -> None:
+    """Supply the words that the theme's own catalogues lack, or have in traditional Chinese."""
+    words = {
+        "Color mode": _("Color mode"),
+        "System Settings": _("System Settings"),
+        "Link to this heading": _("Link to this heading"),
+        "Main": _("Main"),
+        "Page": _("Page"),
+        "Toggle primary sidebar": _("Toggle primary sidebar"),
+        "Toggle secondary sidebar": _("Toggle secondary sidebar"),
+        "列印成 PDF": _("Print to PDF"),
+    }
+    whole = re.compile(rf'(title="|aria-label="|</i>\s*)({"|".join(words)})(?=\s*["<])')
+    for path in out.rglob("*.html"):
+        text = path.read_text(encoding="utf-8")
+        path.write_text(whole.sub(lambda m: m[1] + words[m[2]], text), encoding="utf-8")
+
+
+def _write_font(out: Path) -> None:
+    """Cut the 19 MB font down to the characters that this edition uses."""
     texts = [path.read_text(encoding="utf-8") for path in out.rglob("*.html")]
     texts += [path.read_text(encoding="utf-8") for path in out.glob("_static/*.js")]
     # Scripts may spell a character as an escape.
@@ -66,4 +90,4 @@ def _write_font(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> None:
     """Connect to Sphinx."""
     app.add_search_language(SearchByPairs)
-    app.connect("build-finished", _write_font)
+    app.connect("build-finished", _finish)

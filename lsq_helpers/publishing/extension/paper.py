@@ -9,8 +9,13 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.texescape import escape
+
+from lsq_helpers.language import _, get_language
 
 _CODE_FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+# At this size the lettering of a figure matches the text around it.
+_FIGURE_PERCENT = 78
 
 
 class FitThePage(SphinxPostTransform):
@@ -29,11 +34,15 @@ class FitThePage(SphinxPostTransform):
         for maths in list(self.document.findall(nodes.math)):
             if maths.astext().startswith(r"\displaystyle"):
                 maths.replace_self(_latex(rf"\lsqfit{{{maths.astext()}}}"))
+        for image in self.document.findall(nodes.image):
+            if "width" in image:
+                image["scale"] = _FIGURE_PERCENT
         for box in self.document.findall(nodes.container):
             if "lsq-equation" in box["classes"] and box["ids"]:
                 box.insert(0, nodes.target(ids=box["ids"]))
                 box["ids"] = []
-        _lift_start_page(self.document)
+        start = self.env.get_doctree(self.config.root_doc)
+        _arrange(self.document, [part.get("caption") for part in start.findall(addnodes.toctree)])
 
 
 def _latex(text: str) -> nodes.raw:
@@ -42,29 +51,39 @@ def _latex(text: str) -> nodes.raw:
 
 def _share_width(table: nodes.table) -> None:
     """Give columns widths that follow their text, so that long cells wrap and tables can break."""
-    rows = [[len(cell.astext()) for cell in row.children] for row in table.findall(nodes.row)]
+    rows = [
+        [min(len(cell.astext()), 90) for cell in row.children] for row in table.findall(nodes.row)
+    ]
     for column, lengths in zip(table.findall(nodes.colspec), zip(*rows, strict=True), strict=True):
-        column["colwidth"] = 6 + round(3 * max(lengths) ** 0.6)
+        column["colwidth"] = 8 + round(3 * max(lengths) ** 0.6)
+    for paragraph in table.findall(nodes.paragraph):
+        paragraph.insert(0, _latex(r"\raggedright\arraybackslash "))
     table["classes"] = ["colwidths-given", "longtable"]
 
 
-def _lift_start_page(document: nodes.document) -> None:
-    """Sphinx spends the first title on the cover. Give it another, so the page keeps its own."""
+def _arrange(document: nodes.document, captions: list[str | None]) -> None:
+    """Make the start page a chapter like the others, and name the parts in the contents."""
     start = document.next_node(nodes.section)
-    chapters = [node for node in start.children if node.next_node(addnodes.start_of_file)]
-    for chapter in chapters:
-        start.remove(chapter)
+    parts = [node for node in start.children if node.next_node(addnodes.start_of_file)]
+    for part, caption in zip(parts, captions, strict=True):
+        start.remove(part)
+        part.insert(0, _latex(f"\n\\lsqpart{{{escape(caption or '', 'xelatex')}}}\n"))
+    # Sphinx spends the first title on the cover, so it is given a spare one.
     cover = nodes.section("", nodes.title(text=start[0].astext()))
     start.parent.replace(start, cover)
-    cover += [start, *chapters]
+    cover += [start, *parts]
 
 
-def _add_code_fonts(app: Sphinx, config: Config) -> None:
+def _configure(app: Sphinx, config: Config) -> None:
     fonts = sorted(str(path) for path in _CODE_FONTS.glob("DejaVuSansMono*.ttf"))
     config.latex_additional_files = [*config.latex_additional_files, *fonts]
+    config.latex_elements["preamble"] += r"\lsqenglish" * (get_language() == "en")
+    config.latex_elements["tableofcontents"] = (
+        rf"\renewcommand{{\contentsname}}{{{_('Contents')}}}\sphinxtableofcontents"
+    )
 
 
 def setup(app: Sphinx) -> None:
     """Connect to Sphinx."""
-    app.connect("config-inited", _add_code_fonts)
+    app.connect("config-inited", _configure, priority=600)  # after the language is set
     app.add_post_transform(FitThePage)

@@ -1,0 +1,49 @@
+"""The package installed far from the checkout: in an awkward folder, under an ASCII locale."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from scratch_book import ROOT
+
+from lsq_helpers.publishing.book import Book, is_notebook
+
+ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+UV = [sys.executable, "-m", "uv", "--quiet"]
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, **options).stdout
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("route", "language"), [("wheel", "en"), ("git", "zh")])
+def test_an_installed_copy_builds_and_hands_out_notebooks_that_run(tmp_path, route, language):
+    home = tmp_path / "我的 书"
+    package = f"git+{ROOT.as_uri()}"
+    if route == "wheel":
+        run(*UV, "build", "--out-dir", tmp_path, ROOT)
+        package = next(tmp_path.glob("*.whl"))
+    versions = tmp_path / "versions.txt"
+    versions.write_bytes(run(*UV[:-1], "pip", "freeze", "--exclude-editable"))
+    run(sys.executable, "-m", "venv", "--without-pip", home / "env")
+    tools = home / "env" / ("Scripts" if os.name == "nt" else "bin")
+    install = ["pip", "install", "--compile-bytecode", "--constraint", versions, package]
+    run(*UV, *install, "--python", home / "env")
+
+    def installed(program, *arguments):
+        run(tools / program, *arguments, cwd=home, env=os.environ | ASCII)
+
+    installed("lsq", "build", "--out", "网 站", "--lang", language, "--no-solutions")
+    assert (home / "网 站/index.html").exists()
+    assert b"lsq-equation" in (home / "网 站/notebooks/01_best_line.html").read_bytes()
+    assert not list((home / "网 站").rglob("solutions"))
+
+    installed("lsq", "notebooks", "习 题", "--lang", language, "--solutions")
+    notebooks = list((home / "习 题").rglob("*.ipynb"))
+    assert len(notebooks) == sum(map(is_notebook, Book(ROOT).names()))
+    # Jupyter itself opens notebooks in the locale's encoding, so this step keeps the usual one.
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda path: run(tools / "jupyter-execute", path), notebooks))
