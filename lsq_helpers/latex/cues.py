@@ -1,0 +1,40 @@
+"""Words in the prose before a display that bear on what the display claims."""
+
+import re
+
+_SENTENCE_END = re.compile(r"[.!?]\s+(?=[A-Z])|。")
+_ZERO = re.compile(
+    r"(?:to|equal|equals|are|be|is)\s+(?:zero|\$?0\$?(?![.,]?\d))|vanish|minimi[sz]ers"
+    r"|normal equations|first.order conditions?|least.squares estimat|(?:为|等于)\s*[0零]|正规方程",
+    re.IGNORECASE,
+)
+_CASE = re.compile(
+    r"\b(?:if(?! we)|iff|when(?! we)|whenever|unless|only|suppose|assum\w+|case|origin|without"
+    r"|cent[er]+[di]\w*|standardi[sz]\w+|constrain\w*|subject to|requir\w+|example|hypothesis)\b"
+    r"|如果|假设|若|当|原点|中心化",
+    re.IGNORECASE,
+)
+_FRESH = re.compile(
+    r"^#+ |\\(?:sub)*section|\b(?:(?:re)?defin\w+|instead|alternativ\w+|another|different|new"
+    r"|suppose|consider|let(?!'s| us)|swap\w*|revers\w+)\b|定义|改用",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def _last_sentences(prose: str) -> str:
+    return " ".join(_SENTENCE_END.split(prose.strip())[-2:])
+
+
+def speaks_of_a_minimum(prose: str) -> bool:
+    """Say whether the prose sets derivatives to zero, or announces the estimates."""
+    return bool(_ZERO.search(_last_sentences(prose)))
+
+
+def speaks_of_a_case(prose: str) -> bool:
+    """Say whether what follows may hold only in a special case."""
+    return bool(_CASE.search(_last_sentences(prose)))
+
+
+def starts_afresh(prose: str) -> bool:
+    """Say whether what follows may give an old name a new meaning."""
+    return bool(_FRESH.search(prose))

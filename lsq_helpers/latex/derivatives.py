@@ -1,0 +1,49 @@
+r"""Recognise a fraction that is a derivative, such as ``\frac{\partial^2 S}{\partial a^2}``."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lsq_helpers.latex.syntax import Node, joined
+
+_MAX_ORDER = 4
+
+
+@dataclass(frozen=True)
+class Differential:
+    """The parts of a derivative. With no `operand`, it acts on what follows it."""
+
+    operand: Node | None
+    variables: tuple[Node, ...]
+    order: int
+
+
+def differential(node: Node) -> Differential | None:
+    """Return the parts of `node` if it is a derivative."""
+    if node.kind != "frac":
+        return None
+    (mark, *operand), below = (_factors(part) for part in node.parts)
+    marks, variables = below[::2], below[1::2]
+    if mark.text not in (r"\partial", "d") or mark.script("_") or len(marks) != len(variables):
+        return None
+    order = mark.script("^")
+    written = order.spelling() if order else "1"
+    if any(other.text != mark.text or other.scripts for other in marks):
+        return None
+    if written not in map(str, range(1, _MAX_ORDER + 1)):
+        return None
+    return Differential(joined("term", operand) if operand else None, variables, int(written))
+
+
+def _factors(node: Node) -> tuple[Node, ...]:
+    groups = (f.parts[0].factors if f.is_plain("group") else (f,) for f in node.factors)
+    return tuple(factor for group in groups for factor in group)
+
+
+def with_slashes_as_fractions(factors: Sequence[Node]) -> Sequence[Node]:
+    r"""Rewrite a term that starts ``\partial S/\partial a`` so that it starts with a fraction."""
+    slash = next((place for place, node in enumerate(factors) if node.kind == "over"), 0)
+    if not slash or len(factors) < slash + 3:
+        return factors
+    parts = joined("term", factors[:slash]), joined("term", factors[slash + 1 : slash + 3])
+    fraction = Node("frac", factors[0].at, parts=parts)
+    return (fraction, *factors[slash + 3 :]) if differential(fraction) else factors

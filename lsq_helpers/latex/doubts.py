@@ -1,0 +1,116 @@
+"""Reasons why a step that has a counterexample may be right all the same.
+
+A line of notes can be a model, a condition, an update rule or a worked example. None of those
+claims to hold for all values, so a counterexample says nothing against it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import sympy as sp
+from sympy.concrete.expr_with_limits import ExprWithLimits
+
+from lsq_helpers.algebra.scope import free
+from lsq_helpers.latex.cues import speaks_of_a_case
+from lsq_helpers.latex.expressions import Leaf, in_two_senses, leaves, stem_of, stems
+from lsq_helpers.latex.roles import Roles
+from lsq_helpers.latex.step import Sides, Step
+
+CONDITION = "it is not an identity, so it may be a condition; mark it if it is an assumption"
+EXAMPLE = "it puts in numbers, or states a condition"
+
+
+def doubts(step: Step, sides: Sides, roles: Roles, at_minimum: bool) -> Iterator[str]:
+    """Yield each reason not to call `step` false. `sides` are its sides with names unfolded."""
+    yield from _unclear_names(sides, roles)
+    if step.one_case:
+        yield "it is stated for one case only"
+    if any(_is_measured(number) for side in step.sides for number in side.atoms(sp.Rational)):
+        yield EXAMPLE
+    if step.derivative is None:
+        yield from _other_purposes(step, sides, roles, at_minimum)
+    for derivative in sp.Tuple(*sides).atoms(sp.Derivative):
+        for absent in stems(*derivative.variables) - stems(derivative.expr):
+            yield f"it is not clear how this depends on {absent}"
+    scalars = [_loose(side, roles) for side in sides]
+    in_derivative = scalars[0] if sides[0].has(sp.Derivative) else set()
+    for stem in sorted((scalars[0] ^ scalars[1]) - in_derivative):
+        yield f"{stem} stands on one side only, and the notes do not define it"
+
+
+def _is_measured(number: sp.Rational) -> bool:
+    """Say whether `number` looks like a datum or a rounded result, not part of a formula."""
+    return abs(number.p) > 12 or number.q in (5, 10) or number.q > 12
+
+
+def _loose(side: sp.Expr, roles: Roles) -> set[str]:
+    """Return the scalars of `side` that belong to no loss."""
+    scalars = {leaf.name for leaf in leaves(side) if leaf.is_Symbol}
+    return {stem for stem in scalars - roles.constants if not roles.parameter(stem)}
+
+
+def _unclear_names(sides: Sides, roles: Roles) -> Iterator[str]:
+    for leaf in roles.unexplained(*sides):
+        yield f"the notes do not define {stem_of(leaf)}"
+    for stem in sorted(in_two_senses(*sides)):
+        yield f"{stem} stands both for a number and for a vector"
+    loops = sp.Tuple(*sides).atoms(ExprWithLimits)
+    reaches: dict[tuple[str, int], set[sp.Basic]] = defaultdict(set)
+    for loop in loops:
+        for index, _, last in loop.limits:
+            for entry in loop.atoms(sp.Indexed):
+                if index in entry.indices and last.is_Atom and last in free(loop) | {last}:
+                    reaches[stem_of(entry), entry.indices.index(index)].add(last)
+    for (stem, _), lasts in sorted(reaches.items()):
+        if len(lasts) > 1:
+            yield f"{stem} is summed over two different ranges"
+    counted = {s for loop in loops for _, _, last in loop.limits for s in free(last)}
+    sizes = [{s for s in free(side) if s.is_integer and s.is_positive} for side in sides]
+    for size in sorted((sizes[0] ^ sizes[1]) - counted, key=str):
+        yield f"the notes do not say what {size} counts"
+
+
+def _other_purposes(step: Step, sides: Sides, roles: Roles, at_minimum: bool) -> Iterator[str]:
+    """Yield the doubts about a step that does not work out a derivative."""
+    has_sum = sp.Tuple(*sides).has(ExprWithLimits)
+    parameters = [roles.parameters_in(side) for side in sides]
+    is_estimated = at_minimum and has_sum and any(parameters)
+    for stem in sorted(stems(*sides) & roles.tied):
+        if not (at_minimum and roles.parameter(stem)):
+            yield f"it may rest on an earlier equation in {stem} that was not decided"
+    if not (leaves(sides[0]) and leaves(sides[1])):
+        is_normal_equation = is_estimated and 0 in sides and not any(map(_is_name, step.sides))
+        is_arithmetic = not leaves(*sides) and (has_sum or not sp.Tuple(*sides).free_symbols)
+        if not (is_normal_equation or is_arithmetic):
+            yield EXAMPLE
+    if parameters[0] != parameters[1] and not is_estimated and (step.opens_chain or not has_sum):
+        yield CONDITION
+    if not step.opens_chain:
+        return
+    left = step.sides[0]
+    noise_levels = [{stem for stem in stems(side) if stem.startswith("sigma")} for side in sides]
+    shifts = [term for term in sides[1].atoms(sp.Add) if not leaves(term)]
+    if noise_levels[0] != noise_levels[1] and (
+        shifts or noise_levels[0] - roles.parameters or noise_levels[1] - roles.parameters
+    ):
+        yield "it may define another estimate of the variance"
+    if _is_name(left) and stems(left) <= roles.constants:
+        yield CONDITION
+    if _observations(sides[0]) != _observations(sides[1]) and 0 not in sides:
+        yield "it may be a model, or a condition on each observation"
+    if not has_sum and (len(leaves(*sides)) < 2 or any(map(_is_name, sides))):
+        yield CONDITION
+    if not any(parameters) and not _is_name(left):
+        if speaks_of_a_case(step.prose) or (
+            leaves(*sides) and not stems(sides[0]) & stems(sides[1])
+        ):
+            yield CONDITION
+
+
+def _is_name(side: sp.Expr) -> bool:
+    return isinstance(side, Leaf)
+
+
+def _observations(side: sp.Expr) -> set[sp.Indexed]:
+    """Return the entries that stand outside every sum."""
+    return {e for e in leaves(side) if e.is_Indexed and free(e) <= free(side)}

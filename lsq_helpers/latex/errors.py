@@ -1,0 +1,26 @@
+"""Why a piece of LaTeX is refused, and the limits on its size."""
+
+MAX_LENGTH = 4000
+MAX_NESTING = 20
+MAX_EXPONENT = 100
+MAX_DIGITS = 30
+
+
+class LatexError(ValueError):
+    """LaTeX that cannot be read, with the `reason` and the `position` (from 0) of the cause."""
+
+    def __init__(self, reason: str, position: int) -> None:
+        super().__init__(reason, position)
+        self.reason = reason
+        self.position = position
+
+    def __str__(self) -> str:
+        return f"Cannot read the LaTeX at character {self.position + 1}: {self.reason}."
+
+
+class Malformed(LatexError):
+    """A mistake in the LaTeX itself, such as a bracket that is never closed."""
+
+
+class Unsupported(LatexError):
+    """LaTeX that may be right, but is ambiguous, too large or outside this notation."""

@@ -1,0 +1,316 @@
+r"""Turn the tree of a formula into SymPy, settling how far each operator reaches.
+
+A sum reaches to the end of its term or to the next sum, so ``\sum x_i \sum y_i`` is a product
+of two sums. Where two readings are both in common use, the formula is refused.
+"""
+
+import re
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+
+from lsq_helpers.algebra.notation import Named
+from lsq_helpers.latex import values
+from lsq_helpers.latex.arithmetic import power, real
+from lsq_helpers.latex.derivatives import Differential, differential, with_slashes_as_fractions
+from lsq_helpers.latex.errors import Malformed, Unsupported
+from lsq_helpers.latex.expressions import free_indices, leaves, stem_of
+from lsq_helpers.latex.names import DATA_LETTERS, Name
+from lsq_helpers.latex.scope import Scope, limits
+from lsq_helpers.latex.syntax import Node
+
+Factors = deque[Node]  # What is left of a term. Each reading method takes from its front.
+_RANDOM = re.compile(r"[EVP]|[Vv]ar|[Cc]ov|[Cc]orr|SE|SD|se|sd|Pr|[Bb]ias|tr|Ncal|Ecal")
+_FUNCTIONS = ("f", "g", "h", "J", "L", "ell", "Lcal")
+_FUNCTIONS_OF_ONE_NAME = re.compile(r"[plCFGQRS]|phi|\w*[A-Z]{2}\w*|[Cc]ost|[Ll]oss|[Ee]rror")
+
+
+@dataclass
+class Translator:
+    """Reads trees whose letters have the roles in `scope`."""
+
+    scope: Scope
+    numbered: frozenset[str] = frozenset()  # Arrays of which x_1 is an entry, not a new name.
+    bound: list[str] = field(default_factory=list)
+
+    def value(self, node: Node) -> sp.Expr:
+        """Return the SymPy expression of `node`."""
+        if node.kind in ("list", "relation"):
+            raise Unsupported("a list or a relation is not a number", node.at)
+        if node.kind == "sum":
+            return self._sum(node)
+        return self._product(deque(with_slashes_as_fractions(node.factors)))
+
+    def _sum(self, node: Node) -> sp.Expr:
+        terms = [self.value(term) for term in node.parts]
+        summed: set[str] = set()
+        free = set(self.bound)
+        for written, term in zip(node.parts, terms, strict=True):
+            indices = {index.name for index in free_indices(term)}
+            if leaked := sorted(indices & summed - free):
+                reason = f"{leaked[0]} is used after its sum has ended; put the summand in brackets"
+                raise Unsupported(reason, written.at)
+            free |= indices
+            summed |= {limits(f)[0] or "i" for f in written.factors if f.kind == "big"}
+        return sp.Add(*terms)
+
+    def _product(self, rest: Factors, owner: Node | None = None) -> sp.Expr:
+        """Multiply factors, to the end of the term or of the reach of the sum `owner`."""
+        taken: list[sp.Expr] = []
+        while rest and not (owner and taken and self._ends_reach(owner, rest)):
+            if rest[0].kind == "times":
+                rest.popleft()
+            elif rest[0].kind == "over":
+                taken.append(self._reciprocal(rest, sp.Mul(*taken)))
+            else:
+                taken.append(self._unit(rest))
+        return sp.Mul(*taken)
+
+    def _ends_reach(self, owner: Node, rest: Factors) -> bool:
+        following = rest[1] if rest[0].kind in ("times", "over") else rest[0]
+        if following.kind != "big":
+            return False
+        index, other = limits(owner)[0], limits(following)[0]
+        used = any(node.text == index for factor in rest for node in factor.walk())
+        return index == other or other is None or not used
+
+    def _reciprocal(self, rest: Factors, numerator: sp.Expr) -> sp.Expr:
+        at = rest.popleft().at
+        below = self._unit(rest)
+        # In .../2\sigma^2 the letters belong to the 2. In 1/2x and a/bc they may or may not.
+        if below.is_Number and not (numerator.is_Number or numerator.is_Symbol):
+            while rest and self.scope.name(rest[0]):
+                below *= self._unit(rest)
+        if rest and rest[0].kind not in ("times", "over") and not self._is_operator(rest[0]):
+            raise Unsupported(r"it is unclear how much is under this /; use \frac", at)
+        return power(below, sp.S.NegativeOne, at)
+
+    def _is_operator(self, node: Node) -> bool:
+        found = differential(node)
+        return node.kind in ("big", "function") or bool(found and found.operand is None)
+
+    def _unit(self, rest: Factors) -> sp.Expr:
+        """Read one factor, with all that it reaches over."""
+        if match := self.scope.known.match(rest):
+            quantity, arguments, length, last = match
+            for _ in range(length):
+                rest.popleft()
+            value = quantity(*map(self.value, arguments)) if arguments else quantity
+            return self._raised(value, last.scripts)
+        node = rest.popleft()
+        if node.kind == "sign":
+            return self._unit(rest) * (-1 if node.text == "-" else 1) if rest else self._lacks(node)
+        if self._is_operator(node) and (not rest or rest[0].kind in ("times", "over")):
+            self._lacks(node)
+        if node.kind == "big":
+            return self._big(node, rest)
+        if node.kind == "function":
+            return self._function(node, rest)
+        if found := differential(node):
+            return self._raised(self._derivative(found, rest, node.at), node.scripts)
+        if name := self.scope.name(node):
+            return self._named(name, rest, node.at)
+        return self._raised(self._atom(node, alone=not rest), node.scripts)
+
+    def _lacks(self, operator: Node) -> sp.Expr:
+        raise Unsupported("nothing follows this operator", operator.at)
+
+    def _atom(self, node: Node, alone: bool) -> sp.Expr:
+        if node.kind == "number":
+            return sp.Rational(node.text)
+        if node.kind in ("partial", "bold") or (node.kind == "accent" and node.text != "bar"):
+            raise Unsupported(f"this use of {node.text} is outside this notation", node.at)
+        inside = node.parts[0]
+        if node.kind == "group" and (node.scripts or (inside.kind == "sum" and not alone)):
+            raise Unsupported("braces do not show on the page; use brackets", node.at)
+        parts = [self.value(part) for part in node.parts]
+        if node.kind == "frac":
+            return sp.Mul(parts[0], power(parts[1], sp.S.NegativeOne, node.at))
+        if node.kind == "sqrt":
+            degree = parts[0] if len(parts) == 2 else sp.Integer(2)
+            return power(parts[-1], power(degree, sp.S.NegativeOne, node.at), node.at)
+        if node.kind == "accent":
+            return values.mean(self.scope, parts[0], node.at)
+        return sp.Abs(parts[0]) if node.kind == "abs" else parts[0]
+
+    def _raised(self, base: sp.Expr, scripts: tuple[tuple[str, Node], ...]) -> sp.Expr:
+        for mark, content in scripts:
+            if mark != "^":
+                raise Unsupported(f"this {mark} is outside this notation", content.at)
+            if content.text == "T" or content.spelling() == "star":
+                raise Unsupported("matrices are outside this notation", content.at)
+            base = power(base, self.value(content), content.at)
+        return base
+
+    def _named(self, name: Name, rest: Factors, at: int) -> sp.Expr:
+        if name.transposed and rest:
+            other = self.scope.name(rest.popleft())
+            if other and not other.rest:
+                indices = [self.value(index) for index in name.indices + other.indices]
+                return values.inner_product(self.scope, name, other, indices, at)
+        if name.bold and not (rest and rest[0].kind == "round"):
+            raise Unsupported("vectors and matrices are outside this notation", at)
+        if rest and rest[0].kind in ("round", "square") and self._is_call(name, rest[0], at):
+            bracket = rest.popleft()
+            return self._raised(self._call(name, bracket), bracket.scripts)
+        return self._raised(self._name(name, at), name.rest)
+
+    def _name(self, name: Name, at: int) -> sp.Expr:
+        scope = self.scope
+        if name.indices:
+            if name.accent == "bar" and scope.known.find(name.stem, True, at) is None:
+                raise Unsupported("write a mean without an index", at)
+            indices = [self.value(index) for index in name.indices]
+            return values.entry(scope, name.stem, indices, name.raised, at)
+        if scope.known.find(name.stem, False, at) is not None:
+            return values.scalar(scope, name.stem, at)
+        bare = replace(name, label="").stem
+        is_array = scope.known.find(bare, True, at) is not None or name.stem in self.numbered
+        if name.label.isdigit() and (is_array or (bare in self.numbered and name.label != "0")):
+            return values.entry(scope, bare, [sp.Integer(name.label)], False, at)
+        if name.accent == "bar" and not name.label:
+            return values.mean(scope, sp.Symbol(name.letter, real=True), at)
+        is_squared = all(content.text == "2" for _, content in name.rest)
+        if name.stem == "e" and not (is_squared and ("e" in scope.arrays or "" in self.bound)):
+            return sp.E
+        return values.scalar(scope, name.stem, at)
+
+    def _is_call(self, name: Name, bracket: Node, at: int) -> bool:
+        known = self.scope.known.find(name.stem, bool(name.indices), at)
+        if known is not None:
+            return isinstance(known, Named) and bool(known.args[2]) and not name.indices
+        if (
+            _RANDOM.fullmatch(name.letter)
+            and not name.indices
+            and name.stem not in self.scope.functions
+        ):
+            raise Unsupported("expectations and variances are outside this notation", at)
+        if bracket.kind == "square" or name.indices or [m for m, _ in name.rest if m != "'"]:
+            return False
+        one_name = self.scope.name(bracket.parts[0]) is not None
+        usual = name.letter in _FUNCTIONS or (
+            one_name and _FUNCTIONS_OF_ONE_NAME.fullmatch(name.letter)
+        )
+        return name.stem in self.scope.functions or bool(usual)
+
+    def _call(self, name: Name, bracket: Node) -> sp.Expr:
+        inside = bracket.parts[0]
+        written = inside.parts if inside.kind == "list" else (inside,)
+        arguments = [self.value(_without_bold(node)) for node in written]
+        known = self.scope.known.find(name.stem, False)
+        function = sp.Function(name.stem) if known is None else known
+        try:
+            call = function(*arguments)
+        except (ValueError, TypeError):
+            raise Unsupported(f"{name.stem} takes other arguments", bracket.at) from None
+        if not name.rest:
+            return call
+        if len(arguments) != 1 or not arguments[0].is_Symbol:
+            raise Unsupported("this ' is outside this notation", bracket.at)
+        return sp.Derivative(call, (arguments[0], len(name.rest)))
+
+    def _function(self, node: Node, rest: Factors) -> sp.Expr:
+        if rest[0].kind in ("round", "square", "group", "abs"):
+            argument = self._bracketed_argument(node, rest)
+            scripts = rest.popleft().scripts
+        else:
+            argument, scripts = self._bare_argument(node, rest), ()
+        result = power(sp.E, argument, node.at) if node.text == "exp" else sp.log(argument)
+        for mark, content in node.scripts:
+            if mark == "_" and node.text == "log":
+                result /= sp.log(self.value(content))
+            elif content.kind != "number":
+                raise Unsupported("this script is outside this notation", content.at)
+        powers = tuple(script for script in node.scripts if script[0] != "_")
+        return self._raised(real(result, node.at), powers + scripts)
+
+    def _bracketed_argument(self, node: Node, rest: Factors) -> sp.Expr:
+        bracket = rest[0]
+        if node.text == "log" and (bracket.scripts or (len(rest) > 1 and rest[1].text == "exp")):
+            raise Unsupported("it is unclear how far this log reaches; add brackets", node.at)
+        inside = self.value(bracket.parts[0])
+        return sp.Abs(inside) if bracket.kind == "abs" else inside
+
+    def _bare_argument(self, node: Node, rest: Factors) -> sp.Expr:
+        argument = self._unit(rest)
+        while rest and rest[0].kind not in ("times", "over"):
+            if self._is_operator(rest[0]) and (node.text, rest[0].text) != ("log", "exp"):
+                break
+            argument *= self._unit(rest)
+        if rest and (rest[0].kind == "over" or (rest[0].kind == "times" and rest[1].text == "exp")):
+            reason = f"it is unclear how far this {node.text} reaches; add brackets"
+            raise Unsupported(reason, node.at)
+        return argument
+
+    def _big(self, node: Node, rest: Factors) -> sp.Expr:
+        letter, first, last = limits(node)
+        if (first is None) != (last is None) and not (last and last.is_plain("letter")):
+            raise Unsupported("give both limits, or neither", node.at)
+        self.bound.append(letter or "")
+        body = self._product(rest, owner=node)
+        self.bound.pop()
+        if letter:
+            index = values.index_symbol(self.scope, letter)
+        else:
+            index, body = self._unwritten_index(body, node.at)
+        if last is None:
+            span = values.span(
+                self.scope, index, values.extent_of(self.scope, body, index), node.at
+            )
+        else:
+            span = (index, self.value(first) if first else sp.S.One, self.value(last))
+        if any(end.has(index) or end.is_integer is False for end in span[1:]):
+            raise Malformed("these limits are not a range of whole numbers", node.at)
+        return (sp.Sum if node.text == "sum" else sp.Product)(body, span)
+
+    def _unwritten_index(self, body: sp.Expr, at: int) -> tuple[sp.Symbol, sp.Expr]:
+        free = free_indices(body)
+        free = {index for index in free if index.name not in self.bound} or free
+        if len(free) > 1:
+            data = (e for e in leaves(body) if e.is_Indexed and stem_of(e) in DATA_LETTERS)
+            free &= {entry.indices[0] for entry in data}
+            if len(free) != 1:
+                raise Unsupported("it is unclear which index this runs over", at)
+        if free:
+            return free.pop(), body
+        index = values.index_symbol(self.scope, "i")
+        body = values.observed(self.scope, body, index, at)
+        if any(re.fullmatch(r"[d-lo-z]|epsilon", str(leaf)) for leaf in leaves(body)):
+            raise Unsupported(
+                "it is unclear which letters vary in this sum; give them an index", at
+            )
+        return index, body
+
+    def _derivative(self, found: Differential, rest: Factors, at: int) -> sp.Expr:
+        if found.operand is not None:
+            result = self.value(found.operand)
+        elif rest[0].kind in ("round", "square") and len(rest) > 1:
+            raise Unsupported("it is unclear how far this derivative reaches; add brackets", at)
+        else:
+            result = self._product(rest)
+        written = [self.value(variable) for variable in found.variables]
+        for variable in reversed(written):
+            base, count = variable.as_base_exp()
+            if not isinstance(base, sp.Symbol | sp.Indexed) or base.is_integer:
+                raise Unsupported("a derivative must be by one real variable", at)
+            if found.order == len(written) and count == 2:
+                result = sp.Derivative(result, base) / (2 * base)  # By sigma^2: the chain rule.
+            elif count.is_Integer and count == found.order - len(written) + 1:
+                result = sp.Derivative(result, (base, count))
+            else:
+                raise Unsupported("the orders above and below this derivative differ", at)
+        return result
+
+
+def _without_bold(node: Node) -> Node:
+    """Return an argument of a function as plain letters: there a vector is only a label."""
+    return replace(node.parts[0], scripts=node.scripts) if node.kind == "bold" else node
+
+
+def translator(scope: Scope, trees: list[Node]) -> Translator:
+    """Return a translator for `trees`, which are read together, and teach them to `scope`."""
+    scope.learn(trees)
+    arrays = {name.stem for name in scope.names(trees) if len(name.indices) == 1}
+    from_zero = {f"{stem}_0" for stem in arrays if scope.extents.get(stem, (1,))[0] == 0}
+    return Translator(scope, frozenset(arrays | from_zero))

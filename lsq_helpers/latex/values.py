@@ -1,0 +1,118 @@
+"""The SymPy value of a name: a symbol, an entry of an array, a mean or an inner product."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from lsq_helpers.algebra import named, to_latex
+from lsq_helpers.latex.errors import Unsupported
+from lsq_helpers.latex.expressions import Leaf, array, leaves, rewrite, stem_of, symbol
+from lsq_helpers.latex.names import DATA_LETTERS, Name
+from lsq_helpers.latex.scope import Range, Scope
+
+_WEIGHTS = ("theta", "w", "beta")
+_USUALLY_DATA = (*DATA_LETTERS, "yhat", "Yhat", "e")
+
+
+def scalar(scope: Scope, stem: str, at: int) -> sp.Expr:
+    """Return the caller's scalar called `stem`, or else a new symbol."""
+    if (known := scope.known.find(stem, False, at)) is not None:
+        return known
+    if stem in scope.indices:
+        return sp.Symbol(stem, integer=True)
+    if stem == "pi":
+        return sp.pi
+    if scope.known.find(stem, True, at) is not None:
+        return symbol(stem)
+    _refuse_if_closed(scope, stem, at)
+    if stem in scope.sizes or stem in ("n", scope.usual_range()[1]):
+        return sp.Symbol(stem, integer=True, positive=True)
+    return symbol(stem)
+
+
+def entry(scope: Scope, stem: str, indices: Sequence[sp.Expr], raised: bool, at: int) -> sp.Expr:
+    """Return an entry of the caller's array or family called `stem`, or else of a new array."""
+    known = scope.known.find(stem, True, at)
+    if known is None:
+        if scope.known.find(stem, False, at) is not None and scope.closed:
+            raise Unsupported(f"{stem} is a single number, so it takes no index", at)
+        _refuse_if_closed(scope, stem, at)
+        return array(stem, scope.arrays.get(stem, raised))[tuple(indices)]
+    try:
+        return known[tuple(indices)]
+    except (ValueError, TypeError, IndexError):
+        raise Unsupported(f"{stem} takes another number of indices", at) from None
+
+
+def _refuse_if_closed(scope: Scope, stem: str, at: int) -> None:
+    if scope.closed:
+        raise Unsupported(f"{sp.latex(sp.Symbol(stem))} is not one of the names in use here", at)
+
+
+def span(scope: Scope, index: sp.Symbol, extent: Range, at: int) -> tuple[sp.Expr, ...]:
+    """Return the limits of a SymPy sum over `extent`."""
+    first, last = extent
+    return index, sp.Integer(first), sp.Integer(last) if last.isdigit() else scalar(scope, last, at)
+
+
+def index_symbol(scope: Scope, letter: str) -> sp.Symbol:
+    """Return the symbol of the index `letter`."""
+    known = scope.known.find(letter, False)
+    return known if isinstance(known, sp.Symbol) else sp.Symbol(letter, integer=True)
+
+
+def is_data(scope: Scope, stem: str) -> bool:
+    """Say whether the letter `stem`, written with no index, stands for a list of numbers."""
+    if scope.known.find(stem, False) is not None:
+        return False
+    return scope.known.find(stem, True) is not None or stem in (*_USUALLY_DATA, *scope.arrays)
+
+
+def observed(scope: Scope, expr: sp.Expr, index: sp.Expr, at: int) -> sp.Expr:
+    r"""Give the data letters of `expr` the index that ``\sum xy`` leaves out."""
+
+    def rule(leaf: Leaf) -> sp.Expr:
+        if leaf.is_Symbol and is_data(scope, leaf.name):
+            return entry(scope, leaf.name, [index], False, at)
+        return leaf
+
+    return rewrite(expr, rule)
+
+
+def extent_of(scope: Scope, expr: sp.Expr, index: sp.Symbol) -> Range:
+    """Return the range of `index` in a sum of `expr` that is written without limits."""
+    arrays = sorted(stem_of(e) for e in leaves(expr) if e.is_Indexed and e.indices == (index,))
+    extents = [scope.extents[stem] for stem in arrays if stem in scope.extents]
+    return scope.ranges.get(index.name) or next(iter(extents), scope.usual_range())
+
+
+def mean(scope: Scope, inside: sp.Expr, at: int) -> sp.Expr:
+    """Return the mean that a bar over `inside` stands for."""
+    index = index_symbol(scope, "i")
+    if any(leaf.is_Indexed for leaf in leaves(inside)):
+        raise Unsupported("write a mean without an index under the bar", at)
+    term = observed(scope, inside, index, at)
+    if term == inside and inside.is_Symbol:
+        term = entry(scope, inside.name, [index], False, at)
+    extents = [scope.extents[stem_of(e)] for e in leaves(term) if stem_of(e) in scope.extents]
+    _, first, last = limits = span(scope, index, min(extents, default=scope.usual_range()), at)
+    bar = r"\bar" if inside.is_Symbol else r"\overline"
+    return named(f"{bar}{{{to_latex(inside)}}}", sp.Sum(term, limits) / (last - first + 1))
+
+
+def inner_product(
+    scope: Scope, left: Name, right: Name | None, indices: Sequence[sp.Expr], at: int
+) -> sp.Expr:
+    r"""Return the sum that ``\theta^T x^{(i)}`` stands for. `indices` are those of the row."""
+    weights, row = (left, right) if left.letter in _WEIGHTS else (right, left)
+    is_row = row and row.letter == "x" and len(row.indices) < 2 and not row.label
+    if not (weights and row and is_row and weights.letter in _WEIGHTS and not weights.indices):
+        raise Unsupported("matrices are outside this notation", at)
+    taken = {str(s) for index in indices for s in index.free_symbols}
+    index = index_symbol(scope, next(letter for letter in "jkl" if letter not in taken))
+    features = "p" if scope.usual_range()[1] == "d" else "d"
+    extent = scope.extents.get(weights.stem, (1, features))
+    scope.sizes.add(extent[1])
+    weight = entry(scope, weights.stem, [index], False, at)
+    feature = entry(scope, row.stem, [*indices, index], row.raised, at)
+    return sp.Sum(weight * feature, span(scope, index, extent, at))
