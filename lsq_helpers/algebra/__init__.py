@@ -4,7 +4,7 @@ from lsq_helpers.algebra.chance import Cov, E, Law, Var, noise
 from lsq_helpers.algebra.checker import check
 from lsq_helpers.algebra.display import DerivationError, assume, define, derive, quote, refute
 from lsq_helpers.algebra.matrices import Entry, Gradient, Identity, Rows, matrix, scalar
-from lsq_helpers.algebra.meaning import unfold
+from lsq_helpers.algebra.meaning import split_sums, unfold
 from lsq_helpers.algebra.notation import named, over, plus, times
 from lsq_helpers.algebra.numeric import compute, numbered
 from lsq_helpers.algebra.printing import to_latex
@@ -37,6 +37,7 @@ __all__ = [
     "quote",
     "refute",
     "scalar",
+    "split_sums",
     "substitute",
     "times",
     "to_latex",

@@ -39,7 +39,11 @@ class Equation(sp.Eq):
 
 
 def derive(
-    *steps: Any, tag: str | None = None, given: Iterable[sp.Eq] = (), at_least: Any = None
+    *steps: Any,
+    tag: str | None = None,
+    given: Iterable[sp.Eq] = (),
+    found: Any = None,
+    at_least: Any = None,
 ) -> Equation:
     """Prove each step equal to the one before, and show the chain.
 
@@ -51,6 +55,8 @@ def derive(
         The equation's number, such as ``"1-4"``.
     given
         Equations that the steps may use.
+    found
+        What SymPy's `diff` or `solve` gave. It is not shown, but the last step must equal it.
     at_least
         A bound to end on. The last step, less this bound, must be visibly non-negative.
 
@@ -74,6 +80,8 @@ def derive(
     if len(steps) < 2:
         raise ValueError("derive needs two steps or more: an expression, and what it equals.")
     chain, given = _expressions(steps), [given] if isinstance(given, sp.Eq) else list(given)
+    if found is not None:
+        _prove([chain[-1], found], [])
     label = _proof_label(_prove(chain, given), given)
     chain = [
         step for k, step in enumerate(chain) if k < 2 or to_latex(step) != to_latex(chain[k - 1])

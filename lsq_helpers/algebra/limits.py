@@ -11,7 +11,7 @@ MAX_PARTS = 20_000  # symbols, numbers and operations on one side of a claim
 MAX_DEPTH = 60
 MAX_EXPONENT = 100
 MAX_BITS = 20_000  # of any one whole number
-MAX_STEPS = 250_000  # for the proof, and again for the search for a counterexample
+MAX_STEPS = 200_000  # for the proof, and again for the search for a counterexample
 
 
 class Undecided(Exception):

@@ -72,12 +72,24 @@ def unfold(expr: Any) -> Any:
     return expr if kind is expr.func and parts == expr.args else kind(*parts)
 
 
+def split_sums(expr: sp.Expr) -> sp.Expr:
+    """Split each sum term by term and move constants out, so that `sympy.solve` can work on it.
+
+    Examples
+    --------
+    >>> X, (w, i, n) = sp.IndexedBase("X"), sp.symbols("w i n")
+    >>> split_sums(sp.Sum(w * X[i] + w, (i, 1, n)))
+    n*w + w*Sum(X[i], (i, 1, n))
+    """
+    return sp.expand(sp.factor_terms(sp.expand(unfold(expr))).doit())
+
+
 def _index() -> sp.Dummy:
     return sp.Dummy("k", integer=True)
 
 
 def _is_small(square: sp.MatrixExpr) -> bool:
-    return bool(square.rows.is_Integer and square.rows <= WRITTEN_OUT)
+    return bool(sp.sympify(square.rows).is_Integer and square.rows <= WRITTEN_OUT)
 
 
 def _written_out(square: sp.MatrixExpr) -> sp.Matrix:

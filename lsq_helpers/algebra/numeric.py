@@ -63,14 +63,8 @@ def compute(expr: Any, values: Mapping[sp.Basic, Any]) -> Any:
         elif isinstance(variable, sp.IndexedBase):
             known[variable] = value if isinstance(value, Numbered) else numbered(value)
         else:
-            known[variable] = np.asarray(
-                value,
-                dtype=int
-                if np.isscalar(value)
-                and isinstance(value, int | np.integer)
-                and variable.is_integer
-                else float,
-            )
+            whole = variable.is_integer and isinstance(value, int | np.integer)
+            known[variable] = np.asarray(value, dtype=int if whole else float)
     if missing := [str(variable) for variable in variables if variable not in known]:
         raise ValueError(f"compute needs a value for {', '.join(missing)}.")
     arguments = [known[variable] for variable in variables]

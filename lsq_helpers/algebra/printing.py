@@ -171,6 +171,7 @@ class _Printer(LatexPrinter):
 
     def _operand(self, expr: sp.Basic) -> str:
         bare = _is_letter(_unwrap(expr)) or isinstance(expr, (*LOOPS, sp.log))
+        bare |= isinstance(expr, sp.Pow) and isinstance(expr.base, _SUMS) and expr.exp == 2
         return self._print(expr) if bare else _brackets(self._print(expr))
 
     def _print_Derivative(self, expr: sp.Derivative) -> str:

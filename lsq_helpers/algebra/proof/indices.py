@@ -6,7 +6,7 @@ import sympy as sp
 
 from lsq_helpers.algebra.limits import Undecided
 from lsq_helpers.algebra.proof.poly import ONE, ZERO, Atom, Poly, number, single
-from lsq_helpers.algebra.proof.quotients import is_positive_atom, tidy
+from lsq_helpers.algebra.proof.quotients import is_positive_atom, is_whole, tidy
 from lsq_helpers.algebra.proof.state import state
 from lsq_helpers.language import _
 
@@ -16,15 +16,6 @@ def new_index(low: Poly, high: Poly) -> Atom:
     index = Atom("index", len(state().ranges))
     state().ranges[index] = (low, high)
     return index
-
-
-def is_whole(poly: Poly) -> bool:
-    """Say whether `poly` is visibly a whole number."""
-    return all(
-        c.denominator == 1
-        and all(e > 0 and (a.kind in ("index", "bound") or a in state().whole) for a, e in m)
-        for m, c in poly
-    )
 
 
 def delta(difference: Poly) -> Poly:

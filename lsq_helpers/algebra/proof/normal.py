@@ -11,9 +11,9 @@ from lsq_helpers.algebra.matrices import Entry
 from lsq_helpers.algebra.meaning import entry, meaning
 from lsq_helpers.algebra.proof import functions, words
 from lsq_helpers.algebra.proof.expectation import expectation
-from lsq_helpers.algebra.proof.indices import delta, is_whole, new_index, require_nonnegative
+from lsq_helpers.algebra.proof.indices import delta, new_index, require_nonnegative
 from lsq_helpers.algebra.proof.poly import ONE, ZERO, Atom, Poly, add, multiply, number, single
-from lsq_helpers.algebra.proof.quotients import numerator, power, tidy
+from lsq_helpers.algebra.proof.quotients import is_whole, numerator, power, tidy
 from lsq_helpers.algebra.proof.state import state
 from lsq_helpers.algebra.proof.sums import summation
 from lsq_helpers.algebra.scope import LOOPS, free, peel

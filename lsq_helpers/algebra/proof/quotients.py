@@ -58,7 +58,20 @@ def _simpler(atom: Atom, exponent: Number) -> Poly | None:
             base = inner.parts[0]
             value = base * sign_of_factor(base) if inner.kind == "log" else base
             return power(value, whole) * single(atom, exponent - whole)
+        if whole != 1 and _is_half_turns(atom.parts[0]):
+            return single(atom, exponent % 2)
     return None
+
+
+def _is_half_turns(one_term: Poly) -> bool:
+    """Say whether a monomial is a whole multiple of iπ, so that its exponential is ±1."""
+    [(monomial, _one)] = one_term
+    match [pair for pair in monomial if not is_whole(single(*pair))]:
+        case [(atom, 1)] if atom.kind == "total":
+            return _is_half_turns(atom.parts[0])
+        case [(atom, 1)]:
+            return atom.kind == "phase"
+    return False
 
 
 def lone_atom(poly: Poly) -> Atom | None:
@@ -85,6 +98,15 @@ def _is_nonnegative(atom: Atom, exponent: Number) -> bool:
     if atom.kind == "exp":
         return not atom.holds("phase")
     return exponent % 2 == 0 or is_positive_atom(atom)
+
+
+def is_whole(poly: Poly) -> bool:
+    """Say whether `poly` is visibly a whole number."""
+    return all(
+        c.denominator == 1
+        and all(e > 0 and (a.kind in ("index", "bound") or a in state().whole) for a, e in m)
+        for m, c in poly
+    )
 
 
 def is_nonzero(poly: Poly) -> bool:
