@@ -1,0 +1,39 @@
+"""Run a notebook's code in this process, without drawing, and collect the equations it shows."""
+
+import ast
+import contextlib
+import io
+import json
+from pathlib import Path
+
+from lsq_helpers.algebra import display
+
+NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("**/[0-9]*.ipynb"))
+NOTEBOOKS = [path for path in NOTEBOOKS if ".ipynb_checkpoints" not in path.parts]
+
+
+def code_cells(path):
+    """Return each code cell's id and syntax tree, less the statements that only draw."""
+    cells = json.loads(Path(path).read_text(encoding="utf-8"))["cells"]
+    trees = {c["id"]: ast.parse("".join(c["source"])) for c in cells if c["cell_type"] == "code"}
+    for tree in trees.values():
+        tree.body = [line for line in tree.body if not ast.unparse(line).startswith("draw.")]
+    return trees
+
+
+def run_cell(tree, namespace):
+    """Run one cell. Return the sides of each equation that it shows."""
+    shown = []
+    display.observers.append(shown.append)
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec(compile(tree, "<cell>", "exec"), namespace)
+    finally:
+        display.observers.pop()
+    return shown
+
+
+def equations(path):
+    """Return the sides of every equation in a notebook, in order."""
+    namespace = {}
+    return [sides for tree in code_cells(path).values() for sides in run_cell(tree, namespace)]
