@@ -24,6 +24,4 @@ def written_out(expr, numbers):
 def value_at(expr, sizes, values):
     subscripts = {s: value for s, value in values.items() if s.is_Symbol and s.is_integer}
     plain = written_out(sp.sympify(expr), sizes | subscripts).xreplace(values)
-    unused = {leaf: 1 for leaf in sp.sympify(plain).atoms(sp.Indexed, sp.Symbol)}
-    assert not unused, f"the counterexample gives no value for {set(unused)}"
     return float(plain)

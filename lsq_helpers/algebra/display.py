@@ -1,4 +1,4 @@
-"""Showing equations. What a page shows is the object that was checked, with a label that says how."""
+"""Showing equations. A page shows the object that was checked, and a label that says how."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -13,7 +13,7 @@ from lsq_helpers.algebra.claim import make_claim
 from lsq_helpers.algebra.layout import lay_out
 from lsq_helpers.algebra.notation import Name, plus
 from lsq_helpers.algebra.printing import to_latex
-from lsq_helpers.algebra.scope import free
+from lsq_helpers.algebra.scope import VARIABLES, free
 from lsq_helpers.algebra.signs import is_nonnegative
 from lsq_helpers.algebra.verdict import Counterexample, Verdict, in_markdown, listed
 from lsq_helpers.language import _
@@ -50,7 +50,7 @@ def derive(
     Parameters
     ----------
     *steps
-        Two or more expressions. A step that SymPy has made the same as the one before is shown once.
+        Two or more expressions. A step that prints the same as the one before is shown once.
     tag
         The equation's number, such as ``"1-4"``.
     given
@@ -99,6 +99,8 @@ def define(name: Name, *forms: Any, tag: str | None = None) -> Equation:
     """Show what a name stands for. Any further `forms` of it are proved, as in `derive`."""
     if not isinstance(name, Name):
         raise ValueError("define takes something made by named(label, formula).")
+    if not all(isinstance(argument, VARIABLES) for argument in name.args[3]):
+        raise ValueError(f"{name} is a special case, not a definition. Show it with derive.")
     chain = [name, name.value, *_expressions(forms)]
     _prove(chain[1:], [])
     return _show(chain, "definition", _("definition"), tag)

@@ -1,4 +1,4 @@
-"""LaTeX as a textbook would set it: terms in reading order, and brackets where a Σ could mislead."""
+"""LaTeX as a textbook sets it: terms in reading order, and brackets where a Σ could mislead."""
 
 import re
 from collections.abc import Sequence

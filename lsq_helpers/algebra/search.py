@@ -74,7 +74,7 @@ class Search:
         return found and _describe(self.claim, *found)
 
     def _sizes(self, largest: int, all_equal: bool) -> dict[sp.Symbol, int]:
-        sizes = {}
+        sizes: dict[sp.Symbol, int] = {}
         for symbol in self.claim.sizes:
             wish = largest if all_equal or not sizes else self.random.randint(1, largest)
             sizes[symbol] = next((k for k in range(wish, wish + 4) if _allowed(symbol, k)), 0)
@@ -175,10 +175,11 @@ class Search:
         keys = [key for key in sorted(case.values, key=len) if key[0] not in self.claim.subscripts]
         for target, key in product((0, 1, -1, 2), keys):
             simpler = (0, 1, -1, 2)[: (0, 1, -1, 2).index(target) + 1]
-            if case.values[key] not in simpler and _allowed(key[0], target):
-                if found := self._difference(_with(case, {key: target})):
-                    case = found[0]
-                    yield found
+            if case.values[key] in simpler or not _allowed(key[0], target):
+                continue
+            if found := self._difference(_with(case, {key: target})):
+                case = found[0]
+                yield found
 
 
 def _with(case: Case, changes: Values) -> Case:

@@ -80,7 +80,8 @@ def _equations(pair: Sides, normal: Normaliser) -> list[Poly]:
 
 def _follows(goal: Poly, equations: list[Poly]) -> bool:
     """Solve the equations one at a time, put each solution in the goal, and test for zero."""
-    waiting, unsolved = list(equations), []
+    waiting = list(equations)
+    unsolved: list[Poly] = []
     while waiting:
         zero = numerator(waiting.pop(0))
         if is_nonzero(zero):

@@ -82,7 +82,7 @@ def trace(word: Word, size: Poly) -> Poly:
     """Return the trace of a product, which does not change when the product is rotated."""
     if not word:
         return size
-    settled = []
+    settled: list[Word] = []
     for form in (w[k:] + w[:k] for w in (word, transpose(word)) for k in range(len(word))):
         reduced = _reduce([(form, ONE)])
         if all(len(w) < len(word) for w in reduced):
