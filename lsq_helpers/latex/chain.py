@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from lsq_helpers.latex.context import Context
 from lsq_helpers.latex.definitions import as_definition
 from lsq_helpers.latex.errors import LatexError, Malformed
 from lsq_helpers.latex.expressions import leaves, stem_of, stems
 from lsq_helpers.latex.introductions import define, is_new, model, restate
-from lsq_helpers.latex.judge import Judge
-from lsq_helpers.latex.losses import Loss
+from lsq_helpers.latex.judge import judge, set_to_zero, wrong_sign
 from lsq_helpers.latex.statements import Chain, Side
-from lsq_helpers.latex.step import Finding, Remark, Step
+from lsq_helpers.latex.step import Finding, Step
 
 Value = sp.Expr | LatexError
 EQUALS = ("=", ":=", "=:")
@@ -35,27 +35,11 @@ def slope_in(value: Value) -> sp.Derivative | None:
     return varying[0] if varying[0].derivative_count == 1 else None
 
 
-def set_to_zero(judge: Judge, slopes: list[sp.Derivative], line: int) -> Finding:
-    """Assume that `slopes` are zero, if they are derivatives of something defined."""
-    for written in slopes:
-        derivative = judge.meaning((written, sp.S.Zero))[0]
-        loss = judge.add_loss(derivative.expr)
-        by = stem_of(derivative.variables[0])
-        if unknown := judge.roles.unexplained(derivative.expr):
-            return Finding(line, "undecided", f"the notes do not define {stem_of(unknown[0])}")
-        if by not in stems(derivative.expr):
-            if not derivative.expr.is_Symbol and not judge.definitions.unfold(written) != written:
-                return Finding(line, "proved")
-            return Finding(line, "undecided", f"it is not clear how this depends on {by}")
-        judge.set_to_zero(loss or Loss(derivative.expr), {by})
-    return Finding(line, "assumed", f"the derivative by {by} is zero")
-
-
 @dataclass
 class Walk:
     """A walk along one chain, whose sides have the `values` given."""
 
-    judge: Judge
+    context: Context
     chain: Chain
     values: list[Value]
     start: int = 0  # Where the present run of equals signs starts.
@@ -109,11 +93,11 @@ class Walk:
         ]
         slopes = [slope for slope in map(slope_in, self._run()) if slope is not None]
         if value == 0 and slopes:
-            return set_to_zero(self.judge, slopes, line)
+            return set_to_zero(self.context, slopes, line)
         if found := self._complete_definition(place):
             return found
-        if readable and self.judge.proves(
-            self.judge.meaning(self._step(readable[-1], place).sides)
+        if readable and self.context.holds(
+            self.context.meaning(self._step(readable[-1], place).sides)
         ):
             return Finding(line, "proved")
         return Finding(
@@ -122,22 +106,22 @@ class Walk:
 
     def _complete_definition(self, place: int) -> Finding | None:
         """Take a later side as the value of the chain's name, if the earlier ones were unclear."""
-        judge, head, value = self.judge, self.values[self.start], self.values[place]
+        context, head, value = self.context, self.values[self.start], self.values[place]
         if isinstance(head, LatexError):
             return None
         definition = as_definition(head, value, self.chain.sides[place].line)
         if definition is None or stem_of(definition.head) in stems(value):
             return None
-        unclear = judge.roles.unexplained(judge.definitions.unfold(head))
-        was_defined = judge.definitions.find(definition.head)
+        unclear = context.roles.unexplained(context.definitions.unfold(head))
+        was_defined = context.definitions.find(definition.head)
         return (
-            define(judge, definition)
-            if is_new(judge, definition) or (was_defined and unclear and leaves(value))
+            define(context, definition)
+            if is_new(context, definition) or (was_defined and unclear and leaves(value))
             else None
         )
 
     def _link(self, place: int, side: Side, step: Step) -> Finding:
-        judge, run = self.judge, self._run()
+        context, run = self.context, self._run()
         slopes = [slope for slope in map(slope_in, run) if slope is not None]
         only_slopes = all(side == 0 or slope_in(side) is not None for side in step.sides)
         first_zero = (
@@ -147,21 +131,22 @@ class Walk:
         )
         if slopes and 0 in run and (first_zero or (only_slopes and _differ_in_variable(step))):
             if step.sides[0] != 0 or only_slopes:
-                return set_to_zero(judge, slopes, step.line)
-            set_to_zero(judge, slopes, step.line)
+                return set_to_zero(context, slopes, step.line)
+            set_to_zero(context, slopes, step.line)
         if self.chain.block.mark == "assume":
-            return judge.assume(step)
+            context.assume(step)
+            return Finding(step.line, "assumed", "a comment says so")
         if found := self._introduction(place, side, step):
             return found
-        found = judge.judge(step)
+        found = judge(context, step)
         if (
             step.derivative is None
             and slope_in(step.sides[0]) is not None
             and found.status == "proved"
         ):
-            found = judge.with_sign_checked(step, found)
+            found = wrong_sign(context, step) or found
         if found.status == "refuted" and self.trusted is not None:
-            again = judge.judge(self._step(self.trusted, place))
+            again = judge(context, self._step(self.trusted, place))
             if again.status != "refuted":
                 self._remember_slip()
                 self.trusted = self.wrong = None
@@ -170,22 +155,22 @@ class Walk:
 
     def _introduction(self, place: int, side: Side, step: Step) -> Finding | None:
         """Deal with a step that defines a name, states a model or updates a value."""
-        judge, (left, right) = self.judge, step.sides
+        context, (left, right) = self.context, step.sides
         forward = as_definition(left, right, step.line) if place == self.start + 1 else None
         if forward:
             is_update = left in sp.Add.make_args(right) or side.relation == ":="
             if is_update and left != right and stem_of(forward.head) in stems(right):
                 return Finding(step.line, "undecided", "it is an update rule")
-            if found := model(judge, forward):
+            if found := model(context, forward):
                 return found
-            if is_new(judge, forward):
-                return define(judge, forward)
+            if is_new(context, forward):
+                return define(context, forward)
         backward = as_definition(right, left, step.line)
-        return define(judge, backward) if backward and is_new(judge, backward) else None
+        return define(context, backward) if backward and is_new(context, backward) else None
 
     def _settle(self, place: int, step: Step, found: Finding) -> Finding:
         """Record what later steps need to know of this one, and return the last word on it."""
-        judge = self.judge
+        context = self.context
         if found.status in ("proved", "assumed"):
             self.wrong = place if self.wrong is not None and step.sides[1] != 0 else self.wrong
             return found
@@ -193,10 +178,10 @@ class Walk:
         if (
             definition
             and self.chain.sides[place].relation == ":="
-            and judge.definitions.find(definition.head)
+            and context.definitions.find(definition.head)
         ):
-            return define(judge, definition)
-        if definition and (restated := restate(judge, step, definition, found)) is not found:
+            return define(context, definition)
+        if definition and (restated := restate(context, step, definition, found)) is not found:
             return restated
         self.trusted = place - 1 if self.trusted is None else self.trusted
         if found.status == "refuted":
@@ -204,9 +189,9 @@ class Walk:
             return found
         if place > self.start + 1:
             self._complete_definition(place)
-        judge.note_condition(step)
-        is_estimate = definition and judge.roles.parameter(stem_of(definition.head))
-        if is_estimate and not judge.at_minimum and step.sides[1].has(sp.Sum):
+        context.note_condition(step)
+        is_estimate = definition and context.roles.parameter(stem_of(definition.head))
+        if is_estimate and not context.at_minimum and step.sides[1].has(sp.Sum):
             return replace(found, status="definition", detail="an estimate, stated and not derived")
         return found
 
@@ -214,16 +199,14 @@ class Walk:
         """Let later lines build on what this chain wrongly arrived at."""
         if self.wrong is None:
             return
-        judge, wrong = self.judge, self.values[self.wrong]
+        context, wrong = self.context, self.values[self.wrong]
         head = next(value for value in self._run() if not isinstance(value, LatexError))
-        judge.remarks.append(Remark(judge.meaning((head, wrong)), self.slip_line, is_slip=True))
+        context.note_slip((head, wrong), self.slip_line)
         if slope_in(head) is not None:
-            judge.remarks.append(
-                Remark(judge.meaning((wrong, sp.S.Zero)), self.slip_line, is_slip=True)
-            )
+            context.note_slip((wrong, sp.S.Zero), self.slip_line)
         rival = as_definition(head, wrong, self.slip_line)
-        if rival and judge.definitions.find(rival.head):
-            judge.rivals.append(rival)
+        if rival and context.definitions.find(rival.head):
+            context.rivals.append(rival)
 
 
 def _differ_in_variable(step: Step) -> bool:

@@ -1,6 +1,7 @@
 """Why a piece of LaTeX is refused, and the limits on its size."""
 
 MAX_LENGTH = 4000
+MAX_DISPLAY = 20_000
 MAX_NESTING = 20
 MAX_EXPONENT = 100
 MAX_DIGITS = 30

@@ -58,6 +58,11 @@ def stems(*expressions: sp.Basic) -> set[str]:
     return {stem_of(leaf) for leaf in leaves(*expressions)}
 
 
+def scalars(*expressions: sp.Basic) -> set[str]:
+    """Return the names of those `leaves` of `expressions` that are plain symbols."""
+    return {leaf.name for leaf in leaves(*expressions) if leaf.is_Symbol}
+
+
 def free_indices(expr: sp.Expr) -> set[sp.Symbol]:
     """Return the indices in `expr` that no sum or product runs over."""
     return {s for s in free(expr) if s.is_Symbol and s.is_integer and not s.is_positive}

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import sympy as sp
-
 from lsq_helpers.algebra.notation import Named
-from lsq_helpers.latex.chain import Value, Walk, refusal, set_to_zero, slope_in
+from lsq_helpers.latex.chain import Value, Walk, refusal, slope_in
+from lsq_helpers.latex.context import Context
 from lsq_helpers.latex.cues import speaks_of_a_minimum
 from lsq_helpers.latex.definitions import Definition, as_definition
 from lsq_helpers.latex.documents import Block
 from lsq_helpers.latex.errors import LatexError, Malformed, Unsupported
 from lsq_helpers.latex.expressions import leaves, stem_of, stems, symbol
 from lsq_helpers.latex.introductions import define, is_new, model
-from lsq_helpers.latex.judge import Judge
+from lsq_helpers.latex.judge import judge, set_to_zero
 from lsq_helpers.latex.roles import NOISE, is_plain
 from lsq_helpers.latex.scope import Scope
 from lsq_helpers.latex.statements import Chain, Side, chains_of
@@ -34,7 +33,7 @@ def follow(blocks: Sequence[Block]) -> list[Finding]:
     chains = chains_of(blocks)
     scope, variables = survey(chains)
     reader = _Reader(scope)
-    reader.judge.roles.add_parameters(variables)
+    reader.context.roles.add_parameters(variables)
     with_equations = {id(chain.block) for chain in chains if len(chain.sides) > 1}
     for chain in chains:
         is_remark = chain.block.inline or id(chain.block) in with_equations
@@ -48,19 +47,19 @@ def follow(blocks: Sequence[Block]) -> list[Finding]:
 @dataclass
 class _Reader:
     scope: Scope
-    judge: Judge = field(default_factory=Judge)
+    context: Context = field(default_factory=Context)
     findings: list[Finding] = field(default_factory=list)
     waiting: dict[int, Step] = field(default_factory=dict)  # By the place of its finding.
     means: set[str] = field(default_factory=set)  # Those that the notes have written out.
 
     def read(self, chain: Chain) -> None:
-        judge = self.judge
+        context = self.context
         reader = translator(self.scope, trees_of(chain))
         values = [self._value(reader, side) for side in chain.sides]
         arrays = self.scope.arrays.items()
-        judge.definitions.arrays = {stem: up for stem, up in arrays if stem in judge.roles.data}
-        if judge.losses and not chain.block.inline and speaks_of_a_minimum(chain.block.prose):
-            judge.at_minimum = True
+        context.definitions.arrays = {stem: up for stem, up in arrays if stem in context.roles.data}
+        if context.losses and not chain.block.inline and speaks_of_a_minimum(chain.block.prose):
+            context.at_minimum = True
         try:
             if chain.block.inline:
                 self._overhear(chain, values)
@@ -78,16 +77,18 @@ class _Reader:
             written = reader.value(side.tree)
             value = written.xreplace({mean: mean.value for mean in written.atoms(Named)})
             barred = stems(*(mean.value for mean in written.atoms(Named)))
-            self.judge.roles.data |= {
+            self.context.roles.data |= {
                 stem
                 for stem in barred
                 if len(stem) == 1
                 and not NOISE.fullmatch(stem)
-                and not self.judge.definitions.has(stem)
+                and not self.context.definitions.has(stem)
             }
             if not side.optimised:
                 return value
-            self.judge.at_minimum |= bool(self.judge.add_loss(self.judge.definitions.unfold(value)))
+            self.context.at_minimum |= bool(
+                self.context.add_loss(self.context.definitions.unfold(value))
+            )
             return Unsupported("a minimum or a maximum is not checked", 0)
         except LatexError as error:
             return error
@@ -103,7 +104,7 @@ class _Reader:
         if mean := self._new_mean(chain, values):
             self.findings.append(Finding(chain.sides[1].line, "definition", mean))
             chain, values = Chain(chain.block, chain.sides[1:], chain.one_case), values[1:]
-        for finding, step in Walk(self.judge, chain, values).findings():
+        for finding, step in Walk(self.context, chain, values).findings():
             if step and finding.status == "undecided" and self._is_unclear(step):
                 self.waiting[len(self.findings)] = step
             self.findings.append(finding)
@@ -126,31 +127,31 @@ class _Reader:
         ):
             return None
         self.means.add(name.stem)
-        if not self.judge.proves((usual, value)):
+        if not self.context.holds((usual, value)):
             head, line = symbol(name.stem), chain.sides[1].line
             self.scope.known.add(head)
-            self.judge.definitions.add(Definition(head, value, line))
-            self.judge.rivals.append(Definition(head, usual, line))
+            self.context.definitions.add(Definition(head, value, line))
+            self.context.rivals.append(Definition(head, usual, line))
         return name.stem
 
     def _overhear(self, chain: Chain, values: list[Value]) -> None:
         """Take in what an equation in the prose defines or assumes. It is not checked."""
         if len(values) < 2 or any(isinstance(value, LatexError) for value in values):
             return
-        judge, (left, right), line = self.judge, values[:2], chain.sides[0].line
+        context, (left, right), line = self.context, values[:2], chain.sides[0].line
         if chain.sides[1].relation not in ("=", ":=") or self._new_mean(chain, values):
             return
         if (slope := slope_in(left)) is not None and values[-1] == 0:
-            set_to_zero(judge, [slope], line)
+            set_to_zero(context, [slope], line)
         elif leaves(left) and not leaves(right):
-            judge.remarks.append(Remark(judge.meaning((left, right)), line, is_slip=False))
-        elif (definition := as_definition(left, right, line)) and not model(judge, definition):
+            context.remarks.append(Remark(context.meaning((left, right)), line, is_slip=False))
+        elif (definition := as_definition(left, right, line)) and not model(context, definition):
             is_letter = definition.head.is_Symbol and is_plain(stem_of(definition.head))
-            if is_new(judge, definition) and not is_letter:
-                define(judge, definition)
+            if is_new(context, definition) and not is_letter:
+                define(context, definition)
 
     def _is_unclear(self, step: Step) -> bool:
-        return bool(self.judge.roles.unexplained(*self.judge.meaning(step.sides)))
+        return bool(self.context.roles.unexplained(*self.context.meaning(step.sides)))
 
     def _look_back(self, line: int) -> None:
         """Judge again the steps whose names have been defined since."""
@@ -159,8 +160,6 @@ class _Reader:
                 del self.waiting[place]
             elif not self._is_unclear(step):
                 del self.waiting[place]
-                self.findings[place] = found = self.judge.judge(step)
+                self.findings[place] = found = judge(self.context, step)
                 if found.status == "refuted":
-                    self.judge.remarks.append(
-                        Remark(self.judge.meaning(step.sides), step.line, True)
-                    )
+                    self.context.note_slip(step.sides, step.line)

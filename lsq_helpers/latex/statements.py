@@ -1,21 +1,17 @@
-"""Split a display into chains of sides joined by relations: ``a = b = c``."""
+"""Read the blocks of a document as chains of sides joined by relations: ``a = b = c``."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-
-from lark import Token
+from dataclasses import dataclass, field, replace
 
 from lsq_helpers.latex.documents import Block
-from lsq_helpers.latex.errors import MAX_LENGTH, LatexError, Malformed, Unsupported
-from lsq_helpers.latex.syntax import Node, parse, trimmed
-from lsq_helpers.latex.tokens import CLOSERS, ENDS_A_VALUE, OPENERS, tokenize
+from lsq_helpers.latex.errors import MAX_DISPLAY, LatexError, Malformed, Unsupported
+from lsq_helpers.latex.pieces import Tokens, has_relation, pieces_of, rows_of
+from lsq_helpers.latex.syntax import Node, parse, split_at_relations, trimmed
+from lsq_helpers.latex.tokens import ENDS_A_VALUE, tokenize
 
-_SEPARATORS = {"ALIGN", "GAP", "COMMA", "THEN", "TEXT"}
-_WANTS_MORE = {"RELATION", "SIGN", "TIMES", "OVER"}
-_CASE = re.compile(
-    r"\b(?:if|for|when|at)\b.*=|^\W*[jk]\s*=\s*\d\s*:|quad\W*[jk]\s*=\s*\d\W*$", re.S
-)
+_CASE = re.compile(r"\b(?:if|for|when|at)\b.*=|^\W*[jk] = \d :|quad\W*[jk] = \d\W*$", re.DOTALL)
+_RUNS_ON = Unsupported("it runs on from one display into the next", 0)
 
 
 @dataclass(frozen=True)
@@ -41,165 +37,67 @@ def chains_of(blocks: Sequence[Block]) -> list[Chain]:
     """Return the chains of `blocks`. A piece that starts with a relation continues one."""
     chains: list[Chain] = []
     current: Chain | None = None
+    ending = ""  # The last token of `current`.
     for block in blocks:
         if fault := _fault(block):
             chains.append(Chain(block, [Side("", block.lines[0], fault)]))
             current = current if block.inline else None
             continue
-        for row in _rows(_without_evaluation_bars(tokenize(block.text))):
+        for row_number, row in enumerate(rows_of(tokenize(block.text))):
             one_case = bool(_CASE.search(" ".join(row))) and all(t.type != "DOTS" for t in row)
-            for number, (piece, is_aside) in enumerate(_pieces(row)):
+            for number, (piece, is_aside) in enumerate(pieces_of(row)):
                 sides = list(_sides(piece, block))
-                if number == 0 and sides[0].relation and current and not block.inline:
+                may_continue = number == 0 and not block.inline
+                if current and may_continue and row_number == 0:
+                    sides = _across_displays(current, ending, piece, sides)
+                if current and may_continue and sides[0].relation:
                     current.sides += sides
-                    continue
-                chains.append(Chain(block, sides, one_case))
-                if not (is_aside or block.inline):
-                    current = chains[-1]
+                else:
+                    chains.append(Chain(block, sides, one_case))
+                    current = current if is_aside or block.inline else chains[-1]
+                ending = ending if is_aside or block.inline else trimmed(piece)[-1]
     return chains
+
+
+def _across_displays(chain: Chain, ending: str, piece: Tokens, sides: list[Side]) -> list[Side]:
+    """Mend the end of `chain` if the next display, which starts with `sides`, goes on with it."""
+    first = piece[0]
+    if ending == "=" and len(chain.sides) > 1 and (first == "=" or not has_relation(piece)):
+        chain.sides.pop()
+        return [replace(sides[0], relation="="), *sides[1:]]
+    is_term = (first == "-" or ending in ("+", "-")) and not has_relation(piece)
+    if is_term or first == "+" or first.type == "TIMES":
+        chain.sides[-1] = replace(chain.sides[-1], tree=_RUNS_ON)
+        return [replace(sides[0], tree=_RUNS_ON), *sides[1:]]
+    return sides
 
 
 def _fault(block: Block) -> LatexError | None:
     if block.fault:
         return Malformed(block.fault, 0)
-    if len(block.text) > 5 * MAX_LENGTH:
-        return Unsupported(f"a display may have {5 * MAX_LENGTH} characters", 0)
+    if len(block.text) > MAX_DISPLAY:
+        return Unsupported(f"a display may have {MAX_DISPLAY} characters", 0)
     return Unsupported("a comment says to skip it", 0) if block.mark == "skip" else None
 
 
-def _depths(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
-    """Yield each token with the number of brackets that are open after it."""
-    depth = 0
-    for token in tokens:
-        opens = token.type in OPENERS or token.startswith(r"\begin") or token.type == "BEGIN"
-        closes = token.type in CLOSERS or token.startswith(r"\end") or token.type == "END"
-        depth = max(depth + (token.type != "ROW") * (opens - closes), 0)
-        yield token, depth
+def _sides(piece: Tokens, block: Block) -> Iterator[Side]:
+    for relation, tokens in split_at_relations(piece):
+        if tokens:
+            yield _side(str(relation or ""), tokens, block)
+        elif relation:
+            line = block.line_at(relation.start_pos or 0)
+            refusal = Malformed if relation == "=" else Unsupported
+            yield Side(str(relation), line, refusal(f"nothing follows this {relation}", 0))
 
 
-def _has_relation(tokens: Sequence[Token]) -> bool:
-    return any(token.type == "RELATION" and depth == 0 for token, depth in _depths(tokens))
-
-
-def _without_evaluation_bars(tokens: list[Token]) -> list[Token]:
-    r"""Drop each ``|_{\hat\beta}``: at an estimate is where later lines are checked anyway."""
-    kept: list[Token] = []
-    place = 0
-    while place < len(tokens):
-        if [token.type for token in tokens[place : place + 3]] == ["BAR", "DOWN", "LBRACE"]:
-            after = tokens[place + 2 :]
-            size = next((n for n, (_, depth) in enumerate(_depths(after)) if depth == 0), 0)
-            if any(token in ("hat", "star", "b") for token in after[:size]):
-                place += size + 3
-                continue
-        kept.append(tokens[place])
-        place += 1
-    return kept
-
-
-def _rows(tokens: list[Token]) -> list[list[Token]]:
-    """Split at line breaks, except within a matrix or where a formula runs on."""
-    rows: list[list[Token]] = [[]]
-    inside: list[bool] = []  # For each open environment, whether it is a system of equations.
-    for token in tokens:
-        is_break = token.type == "ROW"
-        if token.type == "BEGIN" or (token.type == "OTHER" and token.startswith(r"\begin")):
-            before = trimmed(rows[-1])
-            is_break = token.type == "BEGIN" and (not before or before[-1].type in _SEPARATORS)
-            inside.append(is_break)
-        elif inside and (
-            token.type == "END" or (token.type == "OTHER" and token.startswith(r"\end"))
-        ):
-            is_break = inside.pop()
-        if is_break and all(inside):
-            rows.append([])
-        else:
-            rows[-1].append(token)
-    joined: list[list[Token]] = []
-    for row in filter(trimmed, rows):
-        if joined and _runs_on(joined[-1], row):
-            last, first = trimmed(joined[-1])[-1], trimmed(row)[0]
-            repeated = [first] if last == first else []  # A sign at both ends of the break.
-            joined[-1] += [t for t in row if not any(t is other for other in repeated)]
-        else:
-            joined.append(row)
-    return joined
-
-
-def _runs_on(before: Sequence[Token], after: Sequence[Token]) -> bool:
-    """Say whether `after` is more of the same side as the end of `before`."""
-    before, after = trimmed(before), trimmed(after)
-    if not before or not after:
-        return False
-    first = after[0]
-    if before[-1].type in _WANTS_MORE or first == "+" or first.type in ("TIMES", "OVER"):
-        return True
-    if first == "-" and not _has_relation(before):
-        return True
-    unclosed = list(_depths(before))[-1][1] > 0
-    product = first.type in ("BIG", "FUNCTION", "FRAC")
-    return (first == "-" or unclosed or product) and not _has_relation(after)
-
-
-def _pieces(row: list[Token]) -> Iterator[tuple[list[Token], bool]]:
-    """Yield each statement of a row, and whether it is a remark after the row's first."""
-    parts: list[tuple[Token | None, list[Token]]] = [(None, [])]
-    for (token, depth), following in zip(_depths(row), [*row[1:], None], strict=True):
-        previous = parts[-1][1][-1:]
-        is_operand = token.type == "TEXT" and (
-            (previous and previous[0].type in _WANTS_MORE) or following in ("=", "+", "&")
-        )
-        in_number = token == "," and _is_decimal_comma(previous, following)
-        if depth == 0 and token.type in _SEPARATORS and not (is_operand or in_number):
-            parts.append((token, []))
-        else:
-            parts[-1][1].append(token)
-    pieces: list[tuple[list[Token], bool]] = []
-    soft, is_aside = True, False
-    for separator, part in parts:
-        soft = soft and separator in (None, "&", r"\quad", r"\qquad")
-        is_remark = separator is not None and (separator.type == "TEXT" or separator == r"\because")
-        is_aside = is_aside or (is_remark and any(_has_relation(piece) for piece, _ in pieces))
-        if not trimmed(part):
-            continue
-        if pieces and soft and (part[0].type == "RELATION" or _runs_on(pieces[-1][0], part)):
-            pieces[-1][0].extend(part)
-        else:
-            pieces.append((part, is_aside))
-        soft = True
-    statements = [piece for piece in pieces if _has_relation(piece[0])]
-    yield from statements or pieces[:1]
-
-
-def _is_decimal_comma(previous: list[Token], following: Token | None) -> bool:
-    if not (previous and following and previous[0].type == following.type == "DIGIT"):
-        return False
-    return following.start_pos == (previous[0].start_pos or 0) + 2
-
-
-def _sides(piece: list[Token], block: Block) -> Iterator[Side]:
-    groups: list[tuple[str, list[Token]]] = [("", [])]
-    for token, depth in _depths(piece):
-        if token.type == "RELATION" and depth == 0:
-            groups.append((str(token), []))
-        else:
-            groups[-1][1].append(token)
-    for relation, group in groups:
-        if tokens := trimmed(group):
-            yield _side(relation, tokens, block)
-    if not any(trimmed(group) for _, group in groups):
-        yield Side("", block.line_at(piece[0].start_pos or 0), Unsupported("it has no formula", 0))
-
-
-def _side(relation: str, tokens: list[Token], block: Block) -> Side:
+def _side(relation: str, tokens: Tokens, block: Block) -> Side:
     line = block.line_at(tokens[0].start_pos or 0)
     optimised = tokens[0].type == "OPTIMUM" and len(tokens) > 1
-    ending = "".join(tokens[-6:])
+    label = re.search(r"\((?!1\))[\d.]+\)$", "".join(tokens[-6:]))
+    if label and any(token.type in ENDS_A_VALUE for token in tokens[: -len(label[0])][-1:]):
+        reason = f"{label[0]} may be a factor or the number of the equation"
+        return Side(relation, line, Unsupported(reason, 0))
     try:
-        label = re.search(r"\([\d.]+\)$", ending)
-        if label and label[0] != "(1)" and len(tokens) > len(label[0]):
-            if tokens[-len(label[0]) - 1].type in ENDS_A_VALUE:
-                raise Unsupported(f"{label[0]} may be a factor or the number of the equation", 0)
         return Side(relation, line, parse(tokens[optimised:]), optimised)
     except Malformed as error:
         return Side(relation, block.line_at(error.position), error)

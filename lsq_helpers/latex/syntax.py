@@ -13,7 +13,7 @@ from lsq_helpers.latex.tokens import CLOSERS, OPENERS, tokenize
 
 _PARTNER = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"}
 _BRACKETS = {"OPEN": "round", "LSQB": "square", "LBRACE": "group", "LABS": "abs"}
-_FOREIGN = {"OTHER", "DOTS", "TEXT", "BEGIN", "END", "OPTIMUM", "THEN", "GAP"}
+_FOREIGN = {"OTHER", "DOTS", "TEXT", "BEGIN", "MATRIX", "END", "OPTIMUM", "THEN", "GAP"}
 _NEEDS_MORE = {"SIGN", "TIMES", "OVER", "UP", "DOWN", "FRAC", "SQRT", "ACCENT"}
 
 
@@ -158,7 +158,9 @@ def parse(tokens: Sequence[Token]) -> Node:
     for token in tokens:
         if token.type in _FOREIGN:
             shown = "text" if token.type == "TEXT" else str(token)
-            if not any(other.type in ("OTHER", "BEGIN", "END", "COMMA") for other in tokens):
+            if not any(
+                other.type in ("OTHER", "BEGIN", "MATRIX", "END", "COMMA") for other in tokens
+            ):
                 check_brackets(tokens)
             raise Unsupported(f"{shown} is outside this notation", token.start_pos or 0)
     check_brackets(tokens)
@@ -199,6 +201,26 @@ def trimmed(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
+def depths(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
+    """Yield each token with the number of brackets and matrices that are open after it."""
+    depth = 0
+    for token in tokens:
+        depth += token.type in OPENERS or token.type in ("BEGIN", "MATRIX")
+        depth -= depth > 0 and (token.type in CLOSERS or token.type == "END")
+        yield token, depth
+
+
+def split_at_relations(tokens: Sequence[Token]) -> list[tuple[Token | None, list[Token]]]:
+    """Return each side of a chain, with the relation before it."""
+    sides: list[tuple[Token | None, list[Token]]] = [(None, [])]
+    for token, depth in depths(tokens):
+        if token.type == "RELATION" and depth == 0:
+            sides.append((token, []))
+        else:
+            sides[-1][1].append(token)
+    return [(relation, trimmed(side)) for relation, side in sides]
+
+
 def parse_sides(text: str) -> list[Node]:
     """Return the trees of the sides of `text`, which may stand between dollar signs.
 
@@ -212,14 +234,11 @@ def parse_sides(text: str) -> list[Node]:
     tokens = trimmed(tokenize(text))
     while len(tokens) > 1 and tokens[0] + tokens[-1] in ("$$", r"\(\)", r"\[\]"):
         tokens = trimmed(tokens[1:-1])
-    sides: list[list[Token]] = [[]]
-    depth = 0
-    for token in tokens:
-        depth += (token.type in OPENERS) - (token.type in CLOSERS)
-        if token == "=" and depth == 0:
-            sides.append([])
-        else:
-            sides[-1].append(token)
-    if not all(sides):
-        raise Malformed("a formula is missing", max(len(text) - 1, 0))
-    return [parse(side) for side in sides]
+    sides = split_at_relations(tokens)
+    for relation, side in sides:
+        at = (relation.start_pos or 0) if relation else 0
+        if relation not in (None, "="):
+            raise Unsupported(f"{relation} is outside this notation", at)
+        if not side:
+            raise Malformed("a formula is missing", at)
+    return [parse(side) for _, side in sides]

@@ -97,7 +97,8 @@ _OPTIMUM = (
 _TOKEN = re.compile(
     rf"""
     (?P<BEGIN>(?:\\left\\\{{\s*\\begin\{{\w+\}} | \\begin\{{(?:d?cases|array)\}})(?:\{{[lcr| ]+\}})?)
-  | (?P<END>\\end\{{\w+\}}\s*\\right\s*\. | \\end\{{(?:d?cases|array)\}})
+  | (?P<END>\\end\{{\w+\}}\s*\\right\s*\. | \\end\{{(?!{_LAYOUT})\w+\*?\}})
+  | (?P<MATRIX>\\begin\{{(?!{_LAYOUT})\w+\*?\}})
   | (?P<OPTIMUM>(?:\\underset{_BRACED}\s*\{{\s*{_OPTIMUM}\s*\}} | {_OPTIMUM})
         (?:\\limits)?(?:\s*_\s*(?:{_BRACED}|\\?\w+))?)
   | (?P<GAP>\\hspace\*?{_BRACED} | (?:(?:\\[ ;]|~)[ ]*){{3,}})
@@ -113,7 +114,7 @@ _TOKEN = re.compile(
   | \\math(?:cal|scr)\s*(?P<curly>\{{\s*[A-Z]\s*\}}|[A-Z])
   | (?P<name>(?:[RTE]SS|SS[ERT]O?|R?MS[ER]|SS(?=_)|S(?:XX|XY|YY|xx|xy|yy)|[Cc]ost|[Ll]oss
         |[Ee]rror|[Ss]lope|[Ii]ntercept|[Vv]ar|[Cc]ov|[Cc]orr|SE|SD))
-  | (?P<other>\\(?:begin|end)\{{\w+\*?\}} | \\[A-Za-z]+ | \\. | exp|log|ln | := | =: | \.\.\. | . )
+  | (?P<other>\\[A-Za-z]+ | \\. | exp|log|ln | := | =: | \.\.\. | . )
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -157,7 +158,7 @@ def tokenize(text: str) -> list[Token]:
 
 
 def _classify(match: re.Match[str]) -> tuple[str, str]:
-    if match.lastgroup in ("ROW", "BEGIN", "END", "OPTIMUM"):
+    if match.lastgroup in ("ROW", "BEGIN", "MATRIX", "END", "OPTIMUM"):
         return match.lastgroup, match[0]
     if match.lastgroup == "GAP":
         return "GAP", r"\quad"

@@ -1,0 +1,112 @@
+"""What a set of notes has said so far: its definitions, losses, assumptions and slips."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import sympy as sp
+
+from lsq_helpers.algebra import check
+from lsq_helpers.algebra.claim import make_claim
+from lsq_helpers.algebra.limits import Undecided
+from lsq_helpers.algebra.proof import prove
+from lsq_helpers.latex.definitions import Definition, Definitions
+from lsq_helpers.latex.expressions import leaves, scalars, stem_of, stems
+from lsq_helpers.latex.losses import Loss
+from lsq_helpers.latex.roles import Roles
+from lsq_helpers.latex.step import Remark, Sides, Step
+
+RECENT = 3  # How many losses, slips and rival definitions a step is tried against.
+
+
+@dataclass
+class Context:
+    """The state of a reader part of the way through some notes."""
+
+    definitions: Definitions = field(default_factory=Definitions)
+    roles: Roles = field(default_factory=Roles)
+    losses: list[Loss] = field(default_factory=list)  # The one most lately used is last.
+    at_minimum: bool = False
+    assumptions: list[sp.Eq] = field(default_factory=list)  # Marked by a comment.
+    remarks: list[Remark] = field(default_factory=list)
+    rivals: list[Definition] = field(default_factory=list)  # Other values given to a name.
+
+    def meaning(self, sides: Sides, definitions: Definitions | None = None) -> Sides:
+        """Return `sides` with their names unfolded, and each estimate as its parameter."""
+        left, right = ((definitions or self.definitions).unfold(side) for side in sides)
+        apart = self._compares_with_truth(sides)
+        return self.roles.identified(left, apart), self.roles.identified(right, apart)
+
+    def _compares_with_truth(self, sides: Sides) -> bool:
+        if sp.Tuple(*sides).has(sp.Derivative):
+            return False
+        written = leaves(*sides)
+        arguments = [arg for leaf in written if leaf.is_Function for arg in leaf.args]
+        noise = [self.definitions.unfold(leaf) for leaf in written if stem_of(leaf) == "epsilon"]
+        return self.roles.compares_estimate_with_truth(*sides, *arguments, *noise)
+
+    def holds(self, sides: Sides, given: Sequence[sp.Eq] = ()) -> bool:
+        """Say whether unfolded `sides` are proved equal, under the assumptions and `given`."""
+        # Most tries fail, and a counterexample to them is of no use, so none is looked for.
+        given = [*self.assumptions, *given]
+        try:
+            conditions = prove(make_claim(*sides, given))
+        except (Undecided, RecursionError):
+            return False
+        is_delicate = conditions or sp.Tuple(*sides, *given).has(sp.Abs)
+        return not is_delicate or bool(check(*sides, given))
+
+    def add_loss(self, value: sp.Expr) -> Loss | None:
+        """Note `value`, whose names are unfolded, as the latest loss if it is shaped like one."""
+        if not self.roles.adopt_loss(value):
+            return None
+        value = self.roles.identified(value)
+        loss = next((known for known in self.losses if known.value == value), Loss(value))
+        self._promote(loss)
+        return loss
+
+    def set_to_zero(self, loss: Loss, parameters: set[str]) -> None:
+        """Note that the derivatives of `loss` by `parameters` are zero from here on."""
+        loss.stated |= parameters
+        self.at_minimum = True
+        self._promote(loss)
+
+    def _promote(self, loss: Loss) -> None:
+        self.losses = [*(other for other in self.losses if other is not loss), loss]
+
+    def losses_for(self, sides: Sides) -> list[Loss]:
+        """Return the losses that `sides` may be about, the likeliest first."""
+        needed = self.roles.parameters_in(*sides) | (stems(*sides) & self.roles.constants)
+        ranked = sorted(
+            reversed(self.losses),
+            key=lambda loss: (len(needed - stems(loss.value)), not loss.stated),
+        )
+        return ranked[:RECENT]
+
+    def minimum_for(self, sides: Sides) -> dict[str, sp.Eq]:
+        """Return by parameter the equations of the minimum that the notes are at, if any."""
+        if not (self.at_minimum and self.losses and self.roles.parameters_in(*sides)):
+            return {}
+        return self.losses_for(sides)[0].equations(self.roles, sides)
+
+    def settles(self, sides: Sides) -> bool:
+        """Say whether the assumptions so far determine the parameters in `sides`."""
+        settled = stems(*self.assumptions) | self.minimum_for(sides).keys()
+        return self.roles.parameters_in(*sides) <= settled
+
+    def assume(self, step: Step) -> None:
+        """Take `step` as true from here on, as a comment asks."""
+        self.roles.add_parameters(scalars(*self.meaning(step.sides)) - self.roles.constants)
+        self.assumptions.append(sp.Eq(*self.meaning(step.sides), evaluate=False))
+
+    def note_condition(self, step: Step) -> None:
+        """Remember that `step` was not decided, since later lines may rest on it."""
+        if step.derivative is not None or not step.opens_chain:
+            return
+        sides = self.meaning(step.sides)
+        self.roles.tied |= scalars(*sides)
+        if leaves(*sides) and not self.roles.unexplained(*sides):
+            self.remarks.append(Remark(sides, step.line, is_slip=False))
+
+    def note_slip(self, sides: Sides, line: int) -> None:
+        """Remember a false equation, so that what follows from it is not reported again."""
+        self.remarks.append(Remark(self.meaning(sides), line, is_slip=True))
