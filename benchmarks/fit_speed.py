@@ -15,6 +15,7 @@ import numpy as np
 import polars as pl
 import polars_ds as pds
 import statsmodels.api as sm
+from markdown_table import heading, row
 from scipy import stats
 
 from lsq_helpers.fitting import fit_line, fit_linear, fit_many, fit_polynomial
@@ -86,16 +87,6 @@ def race(jobs: dict[str, Job]) -> dict[str, float]:
                 calls = max(1, int(0.02 / best[name]))
                 best[name] = min(best[name], timeit.timeit(job, number=calls) / calls)
     return best
-
-
-def heading(title: str, *columns: str) -> None:
-    print(f"\n### {title}\n")
-    row(*columns)
-    row(*["---"] * len(columns))
-
-
-def row(*cells: Any) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def ms(seconds: float) -> str:

@@ -1,8 +1,8 @@
 """Least-squares fits in numbers, independent of the book's algebra.
 
 Read in this order: `fits` (the entry points), `inputs` and `problem` (what is accepted),
-`fast` (floating point, with an estimate of its error), `careful` and `exact_sums` (what
-runs when that estimate is too large), then `result`.
+`fast` with `plans` and `float_sums` (floating point, with an estimate of its error), `careful`
+with `exact_sums` (what runs when that estimate is too large), then `solution` and `result`.
 """
 
 from lsq_helpers.fitting.exact import ExactFit, exact_fit

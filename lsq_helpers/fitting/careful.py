@@ -85,7 +85,7 @@ def solve_carefully(problem: Problem) -> Solution:
             stderr=_floats(stderr, "A standard error"),
             sigma=float(_floats(np.array([sigma]), "The residual standard deviation")[0]),
             r2=float(1 - rss / total) if total else math.nan,
-            root=_floats(root, "The inverse of the terms", beside=abs(root).max(axis=1)[:, None]),
+            root=_floats(root, "The inverse of x", beside=abs(root).max(axis=1)[:, None]),
             centre=centre,
             local_coef=to_pair(uncentre(problem, back, coef)),
             local_root=to_pair(uncentre(problem, back, root)),
@@ -118,11 +118,12 @@ def _refuse_rounded_copies(
     problem: Problem, gram: np.ndarray, recipes: np.ndarray, squares: np.ndarray
 ) -> None:
     """Refuse a column such as 0.1 * x1 + x2, which only rounding sets apart from the others."""
-    if problem.degree != 1 or problem.x.dtype != FLOAT:
+    if problem.degree != 1:
         return
-    rounding = Decimal(2 * sys.float_info.epsilon) ** 2
+    floats = [True] * problem.intercept + [isinstance(value, float) for value in problem.x[0]]
+    rounding = gram.diagonal()[:-1] * floats * Decimal.from_float(3 * sys.float_info.epsilon) ** 2
     for k in range(problem.intercept + 1, problem.terms):
-        within_rounding = squares[k] <= rounding * (recipes[k] ** 2 @ gram.diagonal())
+        within_rounding = squares[k] <= recipes[k, :-1] ** 2 @ rounding
         # Whole numbers near 1e16 also differ only in their last bits, yet are no copies.
         if within_rounding and squares[k] * 10**8 < _variation(problem, gram, k):
             raise ValueError(_dependence(problem, gram, recipes[k, : k + 1]))

@@ -28,7 +28,8 @@ class Digits(NamedTuple):
 
 def exact_gram(problem: Problem) -> np.ndarray:
     """Return the weighted sum of products of every two of (terms..., y), as fractions."""
-    require_finite(problem.x, "x", problem.used)
+    for name, column in zip(problem.column_names, problem.x.T, strict=True):
+        require_finite(column, "x" if name == "x" else f"Column {name!r} of x", problem.used)
     require_finite(problem.y, "y", problem.used)
     size = problem.terms + 1
     # As x**j * x**k is x**(j + k), a polynomial needs only the products with 1, x**degree and y.
@@ -59,7 +60,8 @@ def to_digits(values: np.ndarray) -> Digits:
     """Write each of `values` in as many digits as it takes to lose nothing."""
     if values.dtype != FLOAT:
         return _whole_digits(values)
-    rest, digits = values.copy(), []
+    rest = values.copy()
+    digits: list[np.ndarray] = []
     place = math.frexp(np.abs(rest).max())[1]
     while not digits or rest.any():
         place -= BITS
@@ -104,6 +106,7 @@ def _sums_of_products(left: list[Digits], right: list[Digits]) -> np.ndarray:
 
 def _join_digits(totals: np.ndarray, columns: list[Digits]) -> np.ndarray:
     """Add up the rows that are digits of the same column, each times its place value."""
-    places = np.concatenate([np.arange(len(column.digits)) for column in columns])
-    shifted = totals << (BITS * places[:, None]).astype(object)
-    return np.add.reduceat(shifted, np.flatnonzero(places == 0))
+    counts = [len(column.digits) for column in columns]
+    places = np.array([BASE**k for k in range(max(counts))], dtype=object)
+    parts = np.split(totals, np.cumsum(counts)[:-1])
+    return np.array([places[: len(part)] @ part for part in parts])

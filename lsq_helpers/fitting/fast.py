@@ -19,12 +19,13 @@ from lsq_helpers.fitting.plans import Plan, averaging, first_plan, sample_of, sh
 from lsq_helpers.fitting.problem import Problem
 from lsq_helpers.fitting.solution import Solution, uncentre
 
-TOLERANCE = 2e-13  # for a standard error, and for a coefficient beside its standard error
+TOLERANCE = 2e-13  # the largest estimated relative error that is accepted
 SUM_ERROR = 1e-15  # the typical relative error of a long sum
 VALUE_ERROR = 1e-16  # and of a value after a few operations
 PASSES = 3
+FEW_ROWS = 100
 TRIAL_VALUES = 50_000  # with more values than this, a wasted pass costs more than a trial
-SMALLEST, LARGEST = 1e-150, 1e150  # sums of squares in this range leave no risk of overflow
+SMALLEST, LARGEST = 1e-140, 1e140  # sums of squares in this range leave no risk of overflow
 
 _decimals = np.frompyfunc(decimal.Decimal.from_float, 1, 1)
 
@@ -75,23 +76,37 @@ def _attempt(problem: Problem, plan: Plan, whole: Problem) -> Solution | Plan | 
     if not step.rss > max(SMALLEST, SUM_ERROR * step.cancelled**2):  # rss is only rounding noise
         return _better_plan(whole, plan, step, 0.0) if plan.subtract != "exact" else None
     solution = _solution(problem, plan, step)
+    allowed = _allowed_error(solution, step.rss, len(problem.y), len(whole.y))
 
-    # How long may the vector of errors in the residuals be? Beside sqrt(rss), it is the relative
-    # error of sigma. Beside sigma, it is how many standard errors a coefficient may move.
-    rows, all_rows = len(problem.y), len(whole.y)
-    least_t = min(map(abs, (solution.coef / solution.stderr).tolist()))
-    if problem is not whole:  # t grows as sqrt(rows), but in a sample 3 may be a true 0
-        least_t -= 3
-    allowed = TOLERANCE * step.rss**0.5 * min(1, max(least_t / rows**0.5, 1 / all_rows**0.5))
-    error = SUM_ERROR * step.sum_growth**0.5 * (step.cancelled + step.swing * rows / all_rows)
+    share = len(problem.y) / len(whole.y)
+    summed = step.cancelled + step.swing * share + solution.sigma * share**0.5
+    error = SUM_ERROR * step.sum_growth**0.5 * summed
     if plan.subtract == "rounded":
-        error += max(_guess_error(whole, plan.guess, step) / plan.averaging, VALUE_ERROR * sums.peak)
+        averaged = _guess_error(whole, plan.guess, step) / plan.averaging
+        error += max(averaged, VALUE_ERROR * sums.peak)
     elif plan.subtract == "exact":
         error += 2 * VALUE_ERROR * math.sqrt(sums.rounded)
+    if plan.mix is not None:  # a rounded term matters most in a row with a large residual
+        error += VALUE_ERROR * step.term_growth * (np.sqrt(sums.pull) / step.lengths).max()
     stderr_error = SUM_ERROR * (step.sum_growth + step.cancelled**2 / step.rss)
     if error < allowed and stderr_error < TOLERANCE:
         return solution
     return _better_plan(whole, plan, step, allowed if plan.subtract == "constant" else 0.0)
+
+
+def _allowed_error(solution: Solution, rss: float, rows: int, all_rows: int) -> float:
+    """Return how long the vector of errors in the residuals may be.
+
+    Divided by sqrt(rss), that length is the relative error of sigma. Divided by sigma, it is
+    the number of standard errors by which a coefficient may move.
+    """
+    least_t = min(map(abs, (solution.coef / solution.stderr).tolist()))
+    if rows < all_rows:  # t grows as sqrt(rows), but in a sample 3 may be a true 0
+        least_t -= 3
+    # Judged against itself alone, a coefficient near 0 would often need the careful path.
+    # Unless that is cheap, it is judged against its standard error.
+    floor = 0 if all_rows < FEW_ROWS else 1
+    return TOLERANCE * rss**0.5 * min(1, max(least_t / rows**0.5, floor / all_rows**0.5))
 
 
 def _solve(sums: Sums, plan: Plan) -> Step | None:
@@ -145,7 +160,7 @@ def _solution(problem: Problem, plan: Plan, step: Step) -> Solution:
     if plan.subtract == "constant":
         coef = uncentre(problem, plan.centre, local)
     else:  # an intercept near 0 is a difference of large numbers, so keep all their digits
-        with decimal.localcontext(prec=50, traps=[]):
+        with decimal.localcontext(decimal.Context(prec=50, traps=[])):
             exact = _decimals(plan.guess) + _decimals(step.change)
             coef = uncentre(problem, _decimals(plan.centre), exact).astype(FLOAT)
     sigma = math.sqrt(step.rss / (len(problem.y) - problem.terms))

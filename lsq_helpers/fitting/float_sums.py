@@ -8,8 +8,9 @@ import numpy as np
 from lsq_helpers.fitting.plans import Plan
 from lsq_helpers.fitting.problem import Problem
 
-BLOCK_VALUES = 65_536  # a block and its working copies stay in the processor's cache
+BLOCK_VALUES = 98_304  # a block and its working copies stay in the processor's cache
 FEW_COLUMNS = 9  # below this, separate dot products beat a matrix product
+RUN = 1024
 HALF = 25  # two numbers of this many bits multiply without rounding, with room to add
 
 
@@ -20,6 +21,7 @@ class Sums(NamedTuple):
     swing: np.ndarray  # the last column of `gram`, with no cancelling between blocks
     peak: float  # the largest value in a guessed fit that was rounded
     rounded: float  # the sum of squares of the small rest that an exact subtraction rounds
+    pull: np.ndarray | float  # for each term that is mixed, the sum of (term * residual)**2
 
 
 def float_sums(problem: Problem, plan: Plan) -> Sums:
@@ -41,7 +43,8 @@ def _sum_halves(problem: Problem, plan: Plan, work: np.ndarray, start: int, stop
     middle = (start + stop) // 2
     a = _sum_halves(problem, plan, work, start, middle)
     b = _sum_halves(problem, plan, work, middle, stop)
-    return Sums(a.gram + b.gram, a.swing + b.swing, max(a.peak, b.peak), a.rounded + b.rounded)
+    peak = max(a.peak, b.peak)
+    return Sums(a.gram + b.gram, a.swing + b.swing, peak, a.rounded + b.rounded, a.pull + b.pull)
 
 
 def _sum_block(problem: Problem, plan: Plan, work: np.ndarray, rows: slice) -> Sums:
@@ -49,7 +52,7 @@ def _sum_block(problem: Problem, plan: Plan, work: np.ndarray, rows: slice) -> S
     size, first = work.shape[1], problem.intercept
     if len(y) < work.shape[2]:
         work = np.ndarray((3, size, len(y)), buffer=work)
-    columns, peak, rounded = work[0], 0.0, 0.0
+    columns, peak, rounded, pull = work[0], 0.0, 0.0, 0.0
     if first:
         columns[0].fill(1)
     shifted = columns[first : first + len(x)]
@@ -71,14 +74,26 @@ def _sum_block(problem: Problem, plan: Plan, work: np.ndarray, rows: slice) -> S
             columns[-1] -= np.dot(plan.guess[first:], columns[first:-1], out=work[1, -1])
             peak = math.hypot(*(plan.guess[first:] * _reach(columns[first:-1])).tolist())
             peak *= 1 if scale is None else scale.max()
+    if scale is not None:
+        columns *= scale
     if plan.mix is not None:
+        products = np.multiply(columns[:-1], columns[-1], out=work[1, :-1])
+        pull = np.vecdot(products, products)
         np.matmul(plan.mix.T, columns[:-1], out=work[1, :-1])
         work[1, -1] = columns[-1]
         columns = work[1]
-    if scale is not None:
-        columns *= scale
-    gram = np.vecdot(columns[:, None], columns) if size < FEW_COLUMNS else columns @ columns.T
-    return Sums(gram, abs(gram[-1, :-1]), peak, rounded)
+    gram = _products(columns)
+    return Sums(gram, abs(gram[-1, :-1]), peak, rounded, pull)
+
+
+def _products(columns: np.ndarray) -> np.ndarray:
+    size, count = columns.shape
+    if size >= FEW_COLUMNS or count <= RUN // 4:
+        return columns.dot(columns.T)
+    # In short runs: a long dot product of repeated values rounds the same way at every step.
+    cut = count - count % RUN
+    runs, tail = columns[:, :cut].reshape(size, -1, RUN).swapaxes(0, 1), columns[:, cut:]
+    return np.vecdot(runs[:, :, None], runs[:, None]).sum(axis=0) + np.vecdot(tail[:, None], tail)
 
 
 def _subtract_exactly(

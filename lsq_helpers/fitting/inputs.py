@@ -13,6 +13,10 @@ import numpy as np
 FLOAT = np.dtype(np.float64)
 WHOLE_LIMIT = 2**53  # float64 holds every whole number up to here, and not the next
 TIMES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
+PARTS_OF_A_SECOND = ("s", "ms", "us", "ns", "ps", "fs", "as")
+TICKS_PER_WEEK = {"W": 1, "D": 7, "h": 7 * 24, "m": 7 * 24 * 60} | {
+    unit: 7 * 86_400 * 1000**k for k, unit in enumerate(PARTS_OF_A_SECOND)
+}
 
 
 class Clock(NamedTuple):
@@ -115,9 +119,11 @@ def _read_array(array: np.ndarray, role: str) -> Input:
         return _read_time_objects(array, role)
     cells = [_read_number(value, role, row) for row, value in enumerate(array.flat)]
     values = np.array(cells, dtype=object).reshape(array.shape)
-    if all(v != v or abs(v) <= sys.float_info.max and float(v) == v for v in cells):
-        return Input(values.astype(FLOAT))
-    return Input(values)
+    return Input(values.astype(FLOAT) if all(map(_float_holds, cells)) else values)
+
+
+def _float_holds(value: Any) -> bool:
+    return isinstance(value, float) or (abs(value) <= sys.float_info.max and float(value) == value)
 
 
 def _is_missing(value: Any) -> bool:
@@ -154,9 +160,8 @@ def _read_ticks(array: np.ndarray, role: str, kind: str) -> Input:
         array, unit, count = array.astype("datetime64[D]"), "D", 1
     ticks = array.astype(np.int64)
     if np.isnat(array).any():
-        ticks = np.where(np.isnat(array), None, ticks.astype(object))
-    ticks_per_week = int(np.timedelta64(1, "W") // np.timedelta64(1, unit))  # type: ignore[call-overload]
-    clock = Clock(kind, Fraction(ticks_per_week, 7 * count))
+        ticks = np.where(np.isnat(array), math.nan, ticks.astype(object))
+    clock = Clock(kind, Fraction(TICKS_PER_WEEK[unit], 7 * count))
     return _read_array(ticks, role)._replace(clocks=(clock,))
 
 

@@ -62,7 +62,8 @@ def fit_many(
     """
     given = read(samples, "samples")
     ys = given.values
-    if ys.ndim != 2 or not len(ys) or given.clocks or np.any(given.masked):
+    shaped = ys.ndim == 2 and len(ys) > 0 and ys.shape[1:] == np.shape(x)[:1]
+    if not shaped or given.clocks or np.any(given.masked):
         raise ValueError(
             f"samples has shape {ys.shape}. Give a table of plain, unmasked numbers with one "
             "row per data set and one column per row of x."

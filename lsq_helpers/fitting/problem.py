@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lsq_helpers.fitting.inputs import FLOAT, Input, exact_array, read
+from lsq_helpers.fitting.inputs import FLOAT, Input, read
 
 ROWS_SHOWN = 10
+COPY_LIMIT = 2**15  # values; a fit keeps a copy of smaller data, and refers to larger data
 
 
 class Problem(NamedTuple):
@@ -55,19 +56,22 @@ def make_problem(x: Any, y: Any, weights: Any, intercept: bool, degree: int | No
             f"x has shape {columns.shape}. Give one value per row to fit a line or polynomial, "
             "or a table with one column per feature to fit_linear."
         )
+    if intercept not in (True, False):
+        raise ValueError(f"intercept is {intercept!r}. Give True or False.")
     if not intercept and degree not in (None, 1):
         raise ValueError("A polynomial always has an intercept. Leave intercept=True.")
-    w = None
     if weights is not None:
         inputs["weights"] = read_column(weights, "weights")
-        w = inputs["weights"].values
     used = _rows_to_use(inputs)
     problem = Problem(
-        columns, response.values, w, bool(intercept), 1 if degree is None else degree, source
+        _keep(columns, used),
+        _keep(response.values, used),
+        None if weights is None else _keep(inputs["weights"].values, used),
+        bool(intercept),
+        1 if degree is None else degree,
+        source,
+        used,
     )
-    if used is not None:
-        w = None if w is None else w[used]
-        problem = problem._replace(x=columns[used], y=problem.y[used], weights=w, used=used)
     if not 0 < problem.terms <= len(problem.y):
         raise ValueError(_too_few(problem))
     return problem
@@ -124,63 +128,9 @@ def per_day(problem: Problem) -> np.ndarray:
     return np.array([1] * problem.intercept + powers, dtype=object)
 
 
-def new_rows(problem: Problem, x: Any) -> tuple[np.ndarray, tuple[int, ...]]:
-    """Read the x of a prediction like the x of the fit. Return it and the answer's shape.
-
-    Missing and masked values become NaN.
-    """
-    count, names = problem.x.shape[1], problem.source.names
-    given = read(_columns_by_name(x, names), "x")
-    values = given.values
-    if given.masked is not None:
-        values = np.where(
-            given.masked, np.nan, values if values.dtype == FLOAT else values.astype(object)
-        )
-    if count == 1 and values.ndim < 2:
-        shape = values.shape
-    elif values.ndim in (1, 2) and values.shape[-1] == count:
-        shape = values.shape[:-1]
-    else:
-        raise ValueError(
-            f"The fit has {count} column(s) of x, but this x has shape {values.shape}. "
-            f"Give rows of {count} value(s), with no column for the intercept."
-        )
-    values = values.reshape(math.prod(shape), count)
-    plain = (None,) * count
-    clocks = zip(problem.source.clocks or plain, given.clocks or plain, strict=False)
-    for j, (then, now) in enumerate(clocks):
-        kinds = [clock.kind if clock else "numbers" for clock in (then, now)]
-        if kinds[0] != kinds[1] and len(values):
-            raise ValueError(
-                f"{problem.column_names[j]!r} held {kinds[0]} in the fit, but now holds "
-                f"{kinds[1]}. Give {kinds[0]}."
-            )
-        if then and now and then != now:
-            values = values.astype(object)
-            known = values[:, j] == values[:, j]
-            ratio = then.ticks_per_day / now.ticks_per_day
-            values[known, j] = exact_array(values[known, j]) * ratio
-    return values, shape
-
-
-def _columns_by_name(x: Any, names: tuple[str, ...] | None) -> Any:
-    """Pick the fit's columns from a DataFrame, or from one row of it, in the fit's order."""
-    if names is None or not hasattr(x, "iloc") or (x.ndim == 1 and len(names) == 1):
-        return x
-    table = x if x.ndim == 2 else x.to_frame().T
-    given = [str(name) for name in table.columns]
-    if tuple(given) == names:
-        return x
-    if any(given.count(name) != 1 for name in names):
-        raise ValueError(
-            f"The fit needs the columns {list(names)}, once each, but x has {given}. "
-            "Rename them, or give a plain array in the fit's order."
-        )
-    return x.take([given.index(name) for name in names], axis=x.ndim - 1)
-
-
 def _rows_to_use(inputs: dict[str, Input]) -> np.ndarray | None:
-    count, labels, used = len(inputs["x"].values), None, None
+    count, labels = len(inputs["x"].values), None
+    used: Any = None
     for role, given in inputs.items():
         if len(given.values) != count:
             raise ValueError(
@@ -212,6 +162,12 @@ def _rows_to_use(inputs: dict[str, Input]) -> np.ndarray | None:
     used = np.ones(count, dtype=bool) if used is None else used
     used[used.copy()] = weights > 0
     return used
+
+
+def _keep(values: np.ndarray, used: np.ndarray | None) -> np.ndarray:
+    if used is not None:
+        return values[used]
+    return values.copy("K") if values.size < COPY_LIMIT else values
 
 
 def _too_few(problem: Problem) -> str:

@@ -11,7 +11,8 @@ import numpy as np
 from lsq_helpers.fitting import table
 from lsq_helpers.fitting.careful import OUT_OF_RANGE
 from lsq_helpers.fitting.inputs import FLOAT, read
-from lsq_helpers.fitting.problem import Problem, blocks, new_rows
+from lsq_helpers.fitting.new_rows import new_rows
+from lsq_helpers.fitting.problem import Problem, blocks
 from lsq_helpers.fitting.solution import BLOCK_VALUES, Solution, evaluate
 from lsq_helpers.language import _
 
@@ -195,7 +196,7 @@ class Fit:
         return 1.0 if weights is None else weights[rows].astype(FLOAT, copy=False)
 
     def _checked_residuals(self) -> np.ndarray:
-        """The fit holds the caller's arrays, not copies, so see that they still match it."""
+        """A large fit holds the caller's arrays, not copies, so see that they still match it."""
         problem, solution = self.problem, self.solution
         residuals = evaluate(problem, solution.centre, solution.local_coef, problem.x, problem.y)[0]
         np.subtract(0, residuals, out=residuals)

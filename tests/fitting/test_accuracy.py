@@ -1,0 +1,152 @@
+import json
+import os
+import tracemalloc
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from fitting_reference import (
+    HARD_KINDS,
+    NIST_PROBLEMS,
+    digits,
+    fit,
+    hard_problem,
+    read_nist,
+    reference,
+    square_root,
+)
+
+from lsq_helpers.fitting import exact_fit, fit_line, fit_linear, fit_many, fit_polynomial
+
+CASES = json.loads(Path(__file__).with_name("cases.json").read_text(encoding="utf-8"))
+REFUSALS = {"nan": "row 2", "constant_x": "not determined", "collinear": "'x3'.*intercept, 'x2'"}
+
+
+def assert_accurate(found, coef, stderr, least=12):
+    assert digits(found.coef, coef, stderr) >= least
+    assert digits(found.stderr, stderr) >= least
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_inputs_that_popular_libraries_get_wrong(case):
+    given = dict(case["input"])
+    x = np.array(given.pop("x"), dtype=given.pop("dtype", None))
+    y = given.pop("y")
+    y = np.ma.array(y, mask=given.pop("mask")) if "mask" in given else y
+    if "refuse" in case:
+        with pytest.raises(ValueError, match=REFUSALS[case["id"]]):
+            fit_linear(x, y, **given)
+        return
+    coef, variance, r2 = (case["exact"][key] for key in ("coef", "se_squared", "r2"))
+    exact = exact_fit(x, y, **given)
+    assert exact.coef == tuple(map(Fraction, coef))
+    assert exact.variance == (variance and tuple(map(Fraction, variance)))
+    assert exact.r2 == (r2 and Fraction(r2))
+    found = fit_line(x, y, **given)
+    stderr = [square_root(value) for value in exact.variance] if variance else np.nan
+    np.testing.assert_allclose(found.coef, np.array(exact.coef, dtype=float), rtol=1e-13)
+    np.testing.assert_allclose(found.stderr, stderr, rtol=1e-13)
+    np.testing.assert_allclose(found.r2, float(exact.r2) if r2 else np.nan, rtol=1e-13)
+
+
+@pytest.mark.skipif("LSQ_NIST_DIR" not in os.environ, reason="LSQ_NIST_DIR is not set")
+@pytest.mark.parametrize("name", NIST_PROBLEMS)
+def test_nist_to_13_digits_in_any_row_order(name):
+    problem, coef, stderr = read_nist(Path(os.environ["LSQ_NIST_DIR"]) / f"{name}.dat")
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        found = fit(**problem)
+        assert min(digits(found.coef, coef), digits(found.stderr, stderr)) >= 13
+        order = rng.permutation(len(problem["y"]))
+        problem |= {"x": problem["x"][order], "y": problem["y"][order]}
+
+
+@pytest.mark.parametrize("kind", HARD_KINDS)
+def test_hard_problems_against_fractions(kind):
+    for seed in range(15):
+        problem = hard_problem(kind, seed)
+        coef, stderr = reference(**problem)
+        assert_accurate(fit(**problem), coef, stderr)
+        degree = None if problem["degree"] == 1 else problem["degree"]
+        assert exact_fit(**problem | {"degree": degree}).coef == tuple(coef)
+
+
+def test_exact_sums_span_blocks_of_different_scales():
+    rng = np.random.default_rng(0)
+    x, y, weights = np.sort(np.exp(5 * rng.normal(size=(3, 4200))))
+    assert exact_fit(x, -y, weights, degree=2).coef == tuple(reference(x, -y, weights, degree=2)[0])
+
+
+def large_problem(kind):
+    rng = np.random.default_rng(1)
+    n = 70_000
+    x, noise = rng.uniform(0, 10, n), rng.normal(size=n)
+    two_values, coin = 0.7 * rng.integers(2, size=n) + 0.1, rng.integers(2, size=n) - 0.5
+    close = x[:, None] + 0.05 * rng.normal(size=(n, 10))
+    return {
+        "plain": {"x": x, "y": 3 + x + noise},
+        "zero intercept": {"x": x, "y": 2.1 * x + 0.1 * noise},
+        "tight through 0": {"x": x, "y": 2.1 * x + 1e-6 * noise},
+        "tight, no intercept": {"x": x, "y": 2.1 * x + 1e-8 * noise, "intercept": False},
+        "tight cubic": {"x": x, "y": x - x**3 / 7 + 1e-6 * noise, "degree": 3},
+        "degree 7": {"x": x, "y": np.sin(x) + noise, "degree": 7},
+        "sorted timestamps": {"x": 1.7e9 + np.sort(x), "y": np.sort(x) + noise},
+        "outlying first row": {"x": np.r_[1e6, x[1:]], "y": np.r_[3e6, 3 * x[1:]] + noise},
+        "repeated values": {"x": two_values, "y": 0.3 * two_values + 0.01 * coin + 0.1},
+        "rare dummy": {"x": np.c_[x, np.arange(n) == 5], "y": x + noise},
+        "correlated": {"x": close, "y": close.sum(axis=1) + noise},
+        "weighted": {"x": x, "y": x + 1e-5 * noise, "weights": np.exp(3 * noise[::-1])},
+    }[kind]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["plain", "zero intercept", "tight through 0", "tight, no intercept", "tight cubic"]
+    + ["degree 7", "sorted timestamps", "outlying first row", "repeated values", "rare dummy"]
+    + ["correlated", "weighted"],
+)
+def test_large_problems_are_accurate_on_the_fast_path(kind):
+    problem = large_problem(kind)
+    found, exact = fit(**problem), exact_fit(**{"degree": None} | problem)
+    assert found.path == "fast"
+    assert_accurate(found, exact.coef, [square_root(value) for value in exact.variance])
+    assert found.r2 == pytest.approx(float(exact.r2), abs=1e-13)
+
+
+def test_a_perfect_fit_has_exact_zeros():
+    x = np.arange(21.0)
+    found = fit_polynomial(x, 1 + x**2 + x**5, 5)
+    assert found.coef.tolist() == [1, 0, 1, 0, 0, 1]
+    assert found.stderr.tolist() == [0] * 6
+    assert (found.sigma, found.rss, found.r2, found.path) == (0, 0, 1, "careful")
+
+
+@pytest.mark.parametrize("noise", [1, 1e-7, 0])
+def test_a_fit_makes_no_copy_of_its_data(noise):
+    rng = np.random.default_rng(0)
+    x = rng.random(1_000_000)
+    y = 2 * x + noise * rng.normal(size=len(x))
+    tracemalloc.start()
+    fit_line(x, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < x.nbytes / 2
+
+
+@pytest.mark.parametrize("kind", HARD_KINDS)
+def test_many_fits_are_as_accurate_as_one(kind):
+    for seed in range(3):
+        problem = hard_problem(kind, seed)
+        y = problem.pop("y")
+        noise = fit(y=y, **problem).residuals.std() * np.random.default_rng(seed).normal(
+            size=len(y)
+        )
+        samples = np.array([y, y + noise, noise, 1e6 * y, 0 * y])
+        degree = problem["degree"] if kind == "polynomial" else None
+        many = fit_many(samples=samples, **problem | {"degree": degree})
+        for k, sample in enumerate(samples):
+            one = fit(y=sample, **problem)
+            assert digits(many.coef[k], one.coef, one.stderr) >= 12
+            assert digits(many.stderr[k], one.stderr) >= 12
+            assert many.rss[k] == pytest.approx(one.rss, rel=1e-12, abs=0)
