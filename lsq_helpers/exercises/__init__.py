@@ -1,0 +1,13 @@
+"""Exercises that check a student's own answer. See docs/exercises.md.
+
+Each chapter's questions are in a module of their own, such as `best_line`.
+"""
+
+from lsq_helpers.exercises.exercise import Exercise, WrongAnswer
+from lsq_helpers.exercises.feedback import Feedback
+from lsq_helpers.exercises.formula import Formula
+from lsq_helpers.exercises.function import Function
+from lsq_helpers.exercises.number import Number
+from lsq_helpers.exercises.slip import Slip
+
+__all__ = ["Exercise", "Feedback", "Formula", "Function", "Number", "Slip", "WrongAnswer"]

@@ -1,0 +1,89 @@
+"""The exercises of chapter 1."""
+
+import numpy as np
+import sympy as sp
+
+from lsq_helpers.algebra import plus, times
+from lsq_helpers.exercises import Formula, Number, Slip
+from lsq_helpers.language import _
+
+X, Y = sp.IndexedBase("X", real=True), sp.IndexedBase("Y", real=True)
+w0, w1 = sp.symbols("w0 w1", real=True)
+a, b = sp.symbols("a b", positive=True)
+i = sp.Symbol("i", integer=True)
+n = sp.Symbol("n", integer=True, positive=True)
+
+
+def total(term: sp.Expr) -> sp.Expr:
+    return sp.Sum(term, (i, 1, n))
+
+
+def line_from_sums(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    slope = (len(x) * x @ y - x.sum() * y.sum()) / (len(x) * x @ x - x.sum() ** 2)
+    return y.mean() - slope * x.mean(), slope
+
+
+_x, _y = np.array([1.0, 2, 3, 4]), np.array([3.0, 4, 8, 9])
+by_hand = Number(
+    "1.1",
+    line_from_sums(_x, _y),
+    n=len(_x),
+    slips=[(line_from_sums(_x, _y)[::-1], lambda: _("The intercept comes first, then the slope."))],
+)
+
+flat_line = Formula(
+    "1.2",
+    total(Y[i]) / n,
+    unknowns=[w0, w1],
+    letters=[X],
+    slips=[(total(Y[i]), lambda: _("What do you get when you add up a constant $n$ times?"))],
+)
+
+origin = Formula(
+    "1.3",
+    total(X[i] * Y[i]) / total(X[i] ** 2),
+    unknowns=[w0, w1],
+    slips=[
+        (
+            total(Y[i]) / total(X[i]),
+            lambda: _(
+                "The chain rule leaves a factor $X_i$ in each term, and it can't be cancelled."
+            ),
+        ),
+        (
+            total(X[i] * Y[i]) / total(X[i]) ** 2,
+            lambda: _("A sum of squares is not the square of the sum."),
+        ),
+        (
+            (n * total(X[i] * Y[i]) - total(X[i]) * total(Y[i]))
+            / (n * total(X[i] ** 2) - total(X[i]) ** 2),
+            lambda: _(
+                "That slope is for a line whose intercept is free. Start again from the score."
+            ),
+        ),
+    ],
+)
+
+_miss = Y[i] - w1 * X[i]
+find_the_slip = Slip(
+    "1.4",
+    [
+        total((Y[i] - w0 - w1 * X[i]) ** 2),
+        total(plus(plus(_miss), -w0) ** 2),
+        total(plus(_miss**2, times(-2, w0, _miss), w0**2)),
+        plus(total(_miss**2), times(-2, w0, total(_miss)), w0**2),
+        plus(total(_miss**2), times(w0, plus(w0, -2 * total(_miss)))),
+    ],
+)
+
+units = Formula(
+    "1.5",
+    (b * w0, b * w1 / a),
+    slips=[
+        (
+            (b * w0 / a, a * b * w1),
+            lambda: _("Think of the units that each parameter is measured in."),
+        ),
+        ((w0, w1 / a), lambda: _("The prices have changed too.")),
+    ],
+)

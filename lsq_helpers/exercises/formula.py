@@ -1,0 +1,196 @@
+"""Exercises whose answer is a formula, in SymPy or in LaTeX."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from lsq_helpers import latex
+from lsq_helpers.algebra import Counterexample, check, unfold
+from lsq_helpers.algebra.claim import make_claim, shape
+from lsq_helpers.algebra.limits import Undecided, refuse_if_large
+from lsq_helpers.algebra.scope import free, owner
+from lsq_helpers.algebra.verdict import listed
+from lsq_helpers.exercises.diagnosis import common_hint
+from lsq_helpers.exercises.exercise import Exercise, count_parts, in_part
+from lsq_helpers.exercises.feedback import Feedback, Text, both, quoted, say
+from lsq_helpers.exercises.form import AVERAGES, DERIVATIVES, holds, restates
+from lsq_helpers.exercises.symbols import adopt
+from lsq_helpers.language import _
+
+
+@dataclass(frozen=True)
+class Formula(Exercise):
+    r"""Accept any formula that is proved equal to `solution`.
+
+    Attributes
+    ----------
+    solution
+        A SymPy expression or matrix, or a tuple of them.
+    question
+        The expression that the student is asked to rewrite. It is not accepted back.
+    unknowns
+        What the student solves for, or must get rid of. An answer may not hold these.
+    given
+        Equations under which an answer need only be right.
+    letters
+        Further symbols and named quantities that an answer may use.
+    form
+        Takes an answer of the right value. Returns what is left to do, or None to accept it.
+
+    Examples
+    --------
+    >>> a, b, x = sp.symbols("a b x", real=True)
+    >>> root = Formula("A", -b / a, unknowns=[x])
+    >>> root.check(r"-\frac{2b}{2a}").status, root.check(b / a).status
+    ('correct', 'wrong')
+    """
+
+    solution: Any = field(repr=False)
+    question: Any = None
+    unknowns: Sequence[sp.Basic] = ()
+    given: Sequence[sp.Eq] = ()
+    letters: Sequence[sp.Basic] = ()
+    form: Callable[[sp.Expr], str | None] | None = None
+
+    def __post_init__(self) -> None:
+        parts = self.solution if isinstance(self.solution, tuple) else [self.solution]
+        if any(_expression(part) is None for part in parts):
+            raise ValueError("A Formula's solution must be a SymPy expression, or a tuple of them.")
+
+    def judge(self, answer: Any) -> Feedback:
+        if isinstance(self.solution, tuple):
+            return self._judge_parts(answer)
+        if isinstance(answer, list | tuple) and len(answer) == 1:  # as sympy.solve returns it
+            [answer] = answer
+        if isinstance(answer, str):
+            return self._judge_latex(answer)
+        expr = _expression(answer.rhs if isinstance(answer, sp.Eq) else answer)
+        if expr is None:
+            wanted = _("This exercise wants a formula: a SymPy expression, or LaTeX in a string.")
+            return self.wrong_type(wanted, answer)
+        try:
+            refuse_if_large(expr)
+            return self._judge_expression(adopt(expr, self._context))
+        except (Undecided, ValueError, TypeError) as error:  # SymPy refuses with the last two
+            return self._undecided(str(error))
+
+    @cached_property
+    def _solution(self) -> sp.Expr:
+        return sp.sympify(self.solution)
+
+    @cached_property
+    def _context(self) -> sp.Tuple:
+        """All that an answer may mention. A name for the solution itself is left out."""
+        asked = [] if self.question is None else [self.question]
+        return sp.Tuple(unfold(self._solution), *asked, *self.unknowns, *self.given, *self.letters)
+
+    def _judge_parts(self, answer: Any) -> Feedback:
+        count = len(self.solution)
+        if not isinstance(answer, tuple | list) or len(answer) != count:
+            return self.reply("unreadable", count_parts(count))
+        lines: list[Text | str] = []
+        for k in range(count):
+            feedback = replace(
+                self,
+                solution=self.solution[k],
+                question=self.question and self.question[k],
+                slips=[(slip[k], hint) for slip, hint in self.slips],
+                letters=[*self.letters, *(unfold(sp.S(part)) for part in self.solution)],
+            ).judge(answer[k])
+            if not feedback:
+                return self.reply(feedback.status, in_part(k + 1), *feedback.lines)
+            lines += feedback.lines
+        return self.reply("correct", *dict.fromkeys(lines))
+
+    def _judge_latex(self, text: str) -> Feedback:
+        if text.strip() in ("", "..."):
+            return self.untouched()
+        if self._solution.has(sp.MatrixExpr):
+            return self.reply("unreadable", _("Write matrices in SymPy. LaTeX is for scalars."))
+        if set(text) & set("\a\b\f\t\v\r"):  # what Python makes of \alpha, \bar, \frac, \theta...
+            words = _("Python has changed your backslashes. Put r before the quote: {example}.")
+            return self.reply("unreadable", say(words, example=quoted(r'r"\frac{a}{b}"')))
+        try:
+            expr = latex.read(text, {"": self._context})
+        except latex.LatexError as error:
+            words = _("The LaTeX stops making sense at {place}: {reason}")
+            place = quoted(text[error.position :][:20] or text[-20:])
+            return self.reply("unreadable", say(words, place=place, reason=quoted(error.reason)))
+        feedback = self.judge(expr)
+        return self.reply(feedback.status, *feedback.lines, say(_("Read as: {maths}"), maths=expr))
+
+    def _judge_expression(self, answer: sp.Expr) -> Feedback:
+        if undone := self._work_undone(answer):
+            return self.reply("unfinished", undone)
+        if answer.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
+            return self.reply("unreadable", _("Your answer has no value. Does it divide by zero?"))
+        if answer != 0 and shape(answer) != shape(self._solution):
+            words = _("Your answer is {found}, but it should be {wanted}.")
+            found, wanted = (quoted("{}×{}".format(*shape(x))) for x in (answer, self._solution))
+            return self.reply("wrong", say(words, found=found, wanted=wanted))
+        verdict = check(answer, self._solution, self.given)
+        if verdict:
+            return self._judge_form(answer)
+        if strangers := free(answer) - free(self._context):
+            words = _("Your answer depends on {names}. Use only the letters in the question.")
+            index = _("An index such as i means nothing outside its sum.")
+            is_index = any(stranger.is_integer for stranger in strangers)
+            return self.reply("unreadable", say(words, names=_names(strangers)), index * is_index)
+        if verdict.counterexample:
+            return self.reply("wrong", _case(verdict.counterexample), self._hint(answer))
+        return self._undecided(verdict.reason)
+
+    def _work_undone(self, answer: sp.Expr) -> Text | str:
+        for kinds, words in [
+            (DERIVATIVES, _("Your answer still holds a derivative. Work it out.")),
+            (AVERAGES, _("Your answer still holds an expectation or a variance. Work it out.")),
+        ]:
+            if holds(answer, kinds) and not holds(self._solution, kinds):
+                return words
+        if left := free(answer) & set(map(owner, self.unknowns)):
+            words = _("Your answer still holds {names}. Carry on until that is gone.")
+            return say(words, names=_names(left))
+        return ""
+
+    def _judge_form(self, answer: sp.Expr) -> Feedback:
+        if self.question is not None and restates(answer, self.question, self._solution):
+            return self.reply("unfinished", _("That is the question again. Take it further."))
+        if self.form and (undone := self.form(answer)):
+            return self.reply("unfinished", _("The value is right."), undone)
+        return self.reply("correct", _("Your formula is proved equal to the solution."))
+
+    def _hint(self, answer: sp.Expr) -> str:
+        sizes = make_claim(answer, self._solution, self.given).sizes
+        return self.own_hint(lambda slip: check(answer, slip, self.given)) or common_hint(
+            answer, sizes, lambda repaired: check(repaired, self._solution, self.given)
+        )
+
+    def _undecided(self, reason: str) -> Feedback:
+        words = _("It may be right. The checker found no proof and no counterexample: {reason}")
+        advice = _("Try a simpler form, or compare with the worked solution.")
+        return self.reply("undecided", say(words, reason=quoted(reason)), advice)
+
+
+def _expression(thing: Any) -> sp.Expr | None:
+    try:
+        expr = sp.sympify(thing, strict=True)
+    except sp.SympifyError:
+        return None
+    return expr if isinstance(expr, sp.Expr) and not isinstance(expr, sp.IndexedBase) else None
+
+
+def _names(symbols: frozenset[sp.Basic]) -> Text:
+    return quoted(", ".join(sorted(map(str, symbols))))
+
+
+def _case(example: Counterexample) -> Text | str:
+    pairs = [*example.sizes.items(), *example.values.items()]
+    if not pairs:  # With nothing to vary, the right value would be the whole answer.
+        return _("That is not the value.")
+    case = both(lambda write: listed([write(sp.Eq(*pair, evaluate=False)) for pair in pairs]))
+    yours, right = example._rounded()
+    words = _("With {case}, your answer gives {yours}, but the right value is {right}.")
+    return say(words, case=case, yours=yours, right=right)
