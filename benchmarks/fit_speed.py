@@ -81,9 +81,9 @@ def peers(design: np.ndarray, y: np.ndarray, case: tuple) -> dict[str, Job]:
 def race(jobs: dict[str, Job]) -> dict[str, float]:
     """Return each job's best time in seconds. One far behind sits out the later rounds."""
     best = {name: timeit.timeit(job, number=1) for name, job in jobs.items()}
-    for turn in range(ROUNDS):
+    for turn in range(ROUNDS if min(best.values()) < 0.3 else 1):
         for name, job in jobs.items():
-            if turn == 0 or best[name] < max(0.05, 3 * min(best.values())):
+            if best[name] < max(0.3 if turn == 0 else 0.05, 4 * min(best.values())):
                 calls = max(1, int(0.02 / best[name]))
                 best[name] = min(best[name], timeit.timeit(job, number=calls) / calls)
     return best
@@ -144,5 +144,5 @@ if __name__ == "__main__":
     small = {name: CASES[name] for name in ("line", "5 features", "20 features", "cubic")}
     against_lstsq("Small fits", small, (100,))
     many_fits()
-    against_lstsq("What the careful path costs", CAREFUL_CASES, (100, 100_000))
+    against_lstsq("What the careful path costs", CAREFUL_CASES, (100, 50_000))
     growth()

@@ -60,7 +60,7 @@ def orthogonalise(problem: Problem, gram: np.ndarray, negligible: Any = 0) -> Or
     return Orthogonal(recipes, squares, total if total > negligible * gram[-1, -1] else 0)
 
 
-@np.errstate(invalid="ignore")  # with no degrees of freedom, NaN is the right answer
+@np.errstate(invalid="ignore", under="ignore")  # NaN stands for "undefined"
 def solve_carefully(problem: Problem) -> Solution:
     """Solve `problem` so that only the final rounding to float64 is felt."""
     sums = exact_gram(problem)
@@ -78,6 +78,7 @@ def solve_carefully(problem: Problem) -> Solution:
         df = len(problem.y) - problem.terms
         sigma = (rss / df).sqrt() if df else Decimal("NaN")
         stderr = sigma * np.sqrt((root**2).sum(axis=1))
+        room = 1000 * abs(root).max(axis=1)  # just below 1e-308, a float still has 12 digits
         centre = _middle_row(problem)
         back = -_decimals(exact_array(centre))
         return Solution(
@@ -85,7 +86,7 @@ def solve_carefully(problem: Problem) -> Solution:
             stderr=_floats(stderr, "A standard error"),
             sigma=float(_floats(np.array([sigma]), "The residual standard deviation")[0]),
             r2=float(1 - rss / total) if total else math.nan,
-            root=_floats(root, "The inverse of x", beside=abs(root).max(axis=1)[:, None]),
+            root=_floats(root, "The inverse of x", beside=room[:, None]),
             centre=centre,
             local_coef=to_pair(uncentre(problem, back, coef)),
             local_root=to_pair(uncentre(problem, back, root)),

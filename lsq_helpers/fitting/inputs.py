@@ -54,10 +54,8 @@ def read(data: Any, role: str) -> Input:
         return _read_frame(data, role)
     if pandas and isinstance(data, pandas.Series | pandas.Index):
         names = None if data.name is None else (str(data.name),)
-        # A nullable integer column with a gap would be rounded to float64 on the way out.
-        nullable = data.dtype.kind in "iu" and data.hasnans
-        column = _read_array(data.to_numpy(dtype=object if nullable else None), role)
-        return column._replace(names=names, labels=getattr(data, "index", None))
+        labels = getattr(data, "index", None)
+        return _read_series(data, role)._replace(names=names, labels=labels)
     return _read_array(_as_array(data, role), role)
 
 
@@ -88,6 +86,14 @@ def _as_array(data: Any, role: str) -> np.ndarray:
     return array
 
 
+def _read_series(series: Any, role: str) -> Input:
+    if getattr(series.dtype, "tz", None):
+        return _read_ticks(series.array.tz_convert(None).to_numpy(), role, "dates with a time zone")
+    # A nullable integer column with a gap would be rounded to float64 on the way out.
+    nullable = series.dtype.kind in "iu" and series.hasnans
+    return _read_array(series.to_numpy(dtype=object if nullable else None), role)
+
+
 def _read_frame(frame: Any, role: str) -> Input:
     names = tuple(map(str, frame.columns))
     if all(dtype == FLOAT for dtype in frame.dtypes):
@@ -109,8 +115,10 @@ def _read_array(array: np.ndarray, role: str) -> Input:
     if kind in "bf" and array.itemsize <= 8 or array.size == 0:
         return Input(array.astype(FLOAT, copy=False))
     if kind in "iu":
-        fits = int(array.min()) >= -WHOLE_LIMIT and int(array.max()) <= WHOLE_LIMIT
-        return Input(array.astype(FLOAT) if fits else array)
+        floats = array.astype(FLOAT)
+        in_range = floats.max() < float(np.iinfo(array.dtype).max)  # so it can be cast back
+        same = array.itemsize < 8 or (in_range and (floats.astype(array.dtype) == array).all())
+        return Input(floats if same else array)
     if array.ndim == 2:
         return _side_by_side([_read_array(column, role) for column in array.T])
     if kind in "Mm":

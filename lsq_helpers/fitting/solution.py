@@ -41,7 +41,7 @@ def uncentre(problem: Problem, centre: np.ndarray, coef: np.ndarray) -> np.ndarr
     return coef
 
 
-@np.errstate(invalid="ignore")  # a missing or infinite x gives NaN
+@np.errstate(invalid="ignore", under="ignore")  # a missing or infinite x gives NaN
 def evaluate(
     problem: Problem, centre: np.ndarray, coef: Pair, x: np.ndarray, y: np.ndarray | None = None
 ) -> np.ndarray:

@@ -88,7 +88,7 @@ def test_decimals_are_not_rounded_to_binary():
 @pytest.mark.parametrize(
     ("x_scale", "y_scale", "weight"),
     [(1e300, 1e300, 1), (1e-300, 1e-300, 1), (1e300, 1, 1), (1e-300, 1, 1), (1, 1e300, 1)]
-    + [(1, 1e-300, 1), (1, 1, 1e300), (1, 1, 1e-300), (1e-160, 1e-160, 1), (1e306, 1e307, 1)],
+    + [(1, 1e-300, 1), (1, 1, 1e300), (1, 1, 1e-300), (1e-160, 1e-160, 1), (3e307, 1e307, 1)],
 )
 def test_extreme_scales(x_scale, y_scale, weight):
     x, y, weights = x_scale * np.array(X), y_scale * np.array(Y), [weight] * 5
