@@ -46,9 +46,7 @@ origin = Formula(
     slips=[
         (
             total(Y[i]) / total(X[i]),
-            lambda: _(
-                "The chain rule leaves a factor $X_i$ in each term, and it can't be cancelled."
-            ),
+            lambda: _("The chain rule leaves a factor $X_i$ inside each term of the sum."),
         ),
         (
             total(X[i] * Y[i]) / total(X[i]) ** 2,
@@ -57,9 +55,7 @@ origin = Formula(
         (
             (n * total(X[i] * Y[i]) - total(X[i]) * total(Y[i]))
             / (n * total(X[i] ** 2) - total(X[i]) ** 2),
-            lambda: _(
-                "That slope is for a line whose intercept is free. Start again from the score."
-            ),
+            lambda: _("That slope needs a free intercept. Start again from the score."),
         ),
     ],
 )

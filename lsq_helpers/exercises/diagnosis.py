@@ -5,7 +5,7 @@ from itertools import islice
 
 import sympy as sp
 
-from lsq_helpers.algebra import unfold
+from lsq_helpers.algebra.notation import Shorthand
 from lsq_helpers.exercises.exercise import common_slips
 
 MOST_TERMS = 6  # Each term costs five checks or more, and feedback should come at once.
@@ -16,8 +16,7 @@ def common_hint(
 ) -> str:
     """Return the hint for a sign, a size or a 2 that is lost from `answer` or one of its terms."""
     factors = list(common_slips({str(size): size for size in sizes}))
-    plain = unfold(answer)
-    for scaled in [lambda factor: factor * plain, *islice(_term_scalers(plain), MOST_TERMS)]:
+    for scaled in [lambda factor: factor * answer, *islice(_term_scalers(answer), MOST_TERMS)]:
         for top, bottom, hint in factors:
             if is_right(scaled(sp.S(top) / bottom)):
                 return hint
@@ -30,6 +29,8 @@ def _term_scalers(expr: sp.Basic) -> Iterator[Callable[[sp.Expr], sp.Expr]]:
     def put(place: int, change: Callable[[sp.Expr], sp.Expr]) -> Callable[[sp.Expr], sp.Expr]:
         return lambda factor: expr.func(*expr.args[:place], change(factor), *expr.args[place + 1 :])
 
+    while isinstance(expr, Shorthand):
+        expr = expr.value
     if isinstance(expr, sp.Add):
         for place, term in enumerate(expr.args):
             yield put(place, term.__rmul__)

@@ -8,9 +8,10 @@ from typing import Any
 import sympy as sp
 
 from lsq_helpers import latex
-from lsq_helpers.algebra import Counterexample, check, unfold
+from lsq_helpers.algebra import Counterexample, check
 from lsq_helpers.algebra.claim import make_claim, shape
 from lsq_helpers.algebra.limits import Undecided, refuse_if_large
+from lsq_helpers.algebra.notation import Shorthand
 from lsq_helpers.algebra.scope import free, owner
 from lsq_helpers.algebra.verdict import listed
 from lsq_helpers.exercises.diagnosis import common_hint
@@ -67,7 +68,9 @@ class Formula(Exercise):
             [answer] = answer
         if isinstance(answer, str):
             return self._judge_latex(answer)
-        expr = _expression(answer.rhs if isinstance(answer, sp.Eq) else answer)
+        if isinstance(answer, sp.Eq):
+            return self._judge_equation(answer)
+        expr = _expression(answer)
         if expr is None:
             wanted = _("This exercise wants a formula: a SymPy expression, or LaTeX in a string.")
             return self.wrong_type(wanted, answer)
@@ -85,7 +88,7 @@ class Formula(Exercise):
     def _context(self) -> sp.Tuple:
         """All that an answer may mention. A name for the solution itself is left out."""
         asked = [] if self.question is None else [self.question]
-        return sp.Tuple(unfold(self._solution), *asked, *self.unknowns, *self.given, *self.letters)
+        return sp.Tuple(_unnamed(self._solution), *asked, *self.unknowns, *self.given, *self.letters)
 
     def _judge_parts(self, answer: Any) -> Feedback:
         count = len(self.solution)
@@ -98,12 +101,19 @@ class Formula(Exercise):
                 solution=self.solution[k],
                 question=self.question and self.question[k],
                 slips=[(slip[k], hint) for slip, hint in self.slips],
-                letters=[*self.letters, *(unfold(sp.S(part)) for part in self.solution)],
+                letters=[*self.letters, *map(_unnamed, self.solution)],
             ).judge(answer[k])
             if not feedback:
                 return self.reply(feedback.status, in_part(k + 1), *feedback.lines)
             lines += feedback.lines
         return self.reply("correct", *dict.fromkeys(lines))
+
+    def _judge_equation(self, equation: sp.Eq) -> Feedback:
+        """Judge the right side. An equation that is not yet solved may be true, so is not wrong."""
+        feedback = self.judge(equation.rhs)
+        if feedback.status == "wrong" and isinstance(equation.lhs, sp.Add | sp.Mul | sp.Sum):
+            return self.reply("unfinished", _("Give a formula, not an equation to be solved."))
+        return feedback
 
     def _judge_latex(self, text: str) -> Feedback:
         if text.strip() in ("", "..."):
@@ -163,7 +173,9 @@ class Formula(Exercise):
         return self.reply("correct", _("Your formula is proved equal to the solution."))
 
     def _hint(self, answer: sp.Expr) -> str:
-        sizes = make_claim(answer, self._solution, self.given).sizes
+        claim = make_claim(answer, self._solution, self.given)
+        whole = {letter for letter in free(claim.whole) if letter.is_integer}
+        sizes = sorted(whole.union(claim.sizes).difference(claim.subscripts), key=str)
         return self.own_hint(lambda slip: check(answer, slip, self.given)) or common_hint(
             answer, sizes, lambda repaired: check(repaired, self._solution, self.given)
         )
@@ -180,6 +192,10 @@ def _expression(thing: Any) -> sp.Expr | None:
     except sp.SympifyError:
         return None
     return expr if isinstance(expr, sp.Expr) and not isinstance(expr, sp.IndexedBase) else None
+
+
+def _unnamed(expr: sp.Expr) -> sp.Expr:
+    return _unnamed(expr.value) if isinstance(expr, Shorthand) else expr
 
 
 def _names(symbols: frozenset[sp.Basic]) -> Text:
