@@ -1,0 +1,60 @@
+"""The exercises of chapter 4."""
+
+import sympy as sp
+
+from lsq_helpers.algebra import Identity, matrix, named
+from lsq_helpers.exercises import Formula, Number, Slip
+from lsq_helpers.language import _
+
+n, p = sp.symbols("n p", integer=True, positive=True)
+X, y = matrix("X", n, p), matrix("y", n)
+M, v = matrix("M", p, p), matrix("v", p)
+theta_hat = named(r"\hat{\theta}", (X.T * X).I * X.T * y)
+
+by_hand = Number(
+    "4.1",
+    (6, 10),
+    slips=[((-3, -5), lambda: _("Look at the number in front of $X^\\top$ in (4-7)."))],
+)
+
+floors = Number(
+    "4.2",
+    (1.6127, 0.9096),
+    slips=[
+        ((0.9096, 1.6127), lambda: _("The ground floor comes first.")),
+        ((1.4518, 0.8386), lambda: _("Did you leave out the column of ones?")),
+    ],
+)
+
+find_the_slip = Slip(
+    "4.3",
+    [
+        (v - M * v).T * (v - M * v),
+        (v.T - (M * v).T) * (v - M * v),
+        v.T * v - v.T * M * v - (M * v).T * v + (M * v).T * (M * v),
+        v.T * v - 2 * v.T * M * v + (M * v).T * (M * v),
+        v.T * v - 2 * v.T * M * v + v.T * M * M * v,
+        v.T * (Identity(p) - 2 * M + M * M) * v,
+    ],
+    slips=[(4, lambda: _("A dot product is the same whichever vector comes first."))],
+)
+
+left_over = Formula(
+    "4.4",
+    n - p,
+    unknowns=[X],
+    slips=[
+        (1 - p, lambda: _("How many ones are on the diagonal of this $I$?")),
+        (n - 2 * p, lambda: _("Multiplying out gives four terms. What is $HH$?")),
+    ],
+)
+
+mixed = Formula(
+    "4.5",
+    M.I * theta_hat,
+    question=((X * M).T * X * M).I * (X * M).T * y,
+    slips=[
+        (M * theta_hat, lambda: _("If a column is doubled, what must happen to its parameter?")),
+        (theta_hat, lambda: _("The columns have changed, so the parameters must change too.")),
+    ],
+)

@@ -1,0 +1,185 @@
+"""Figures for chapter 5, curves. Ages are in years, prices in thousands of dollars."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from lsq_helpers.figures import parts
+from lsq_helpers.figures.parts import Array, number
+from lsq_helpers.figures.picture import Picture
+from lsq_helpers.figures.theme import INK, PAPER, SERIES, panel, themed
+from lsq_helpers.fitting import fit_line
+from lsq_helpers.language import _
+
+Curve = Callable[[Array], Array]
+
+_AGES = np.linspace(0, 140, 400)
+_TOP_PRICE = 500
+_TOP_MISS = 150
+
+
+def _houses(age: ArrayLike, price: ArrayLike, curves: Mapping[str, Curve]) -> tuple[Figure, Axes]:
+    """Draw price against age in a fixed frame, which a wild curve may leave."""
+    if len(curves) > len(SERIES):
+        raise ValueError(f"Only {len(SERIES)} curves can be told apart. Draw fewer at a time.")
+    figure, ax = panel(4.2)
+    parts.houses(ax, *parts.paired(age, price))
+    for (label, curve), style in zip(curves.items(), SERIES, strict=False):
+        ax.plot(_AGES, curve(_AGES), label=label, **style)
+    ax.set(xlabel=_("Age in 2010 (years)"), xlim=(-3, _AGES[-1]), ylim=(0, _TOP_PRICE))
+    return figure, ax
+
+
+def _with_decades(age: ArrayLike, price: ArrayLike, curves: Mapping[str, Curve]) -> Figure:
+    figure, ax = _houses(age, price, curves)
+    houses = np.array(parts.paired(age, price))
+    decade = houses[0] // 10
+    means = np.array([houses[:, decade == k].mean(axis=1) for k in np.unique(decade)])
+    ax.plot(*means.T, "D", color=INK, markeredgecolor=PAPER, ms=8, label=_("Average by decade"))
+    parts.legend_above(ax, 2)
+    return figure
+
+
+@themed()
+def bend(age: ArrayLike, price: ArrayLike) -> Picture:
+    """Draw price against age, with the fitted line and the average of each decade of age.
+
+    Examples
+    --------
+    >>> bend([0, 50, 100], [250, 130, 130]).alt.split(". ")[-1]
+    'The line starts at 230 and reaches 62 at 140 years.'
+    """
+    line = fit_line(age, price).predict
+    figure = _with_decades(age, price, {_("Fitted line"): line})
+    caption = _(
+        "Price against age, for prices up to {top} thousand dollars. "
+        "If a line were the right shape, the diamonds would follow it.",
+        top=_TOP_PRICE,
+    )
+    start, end = (number(value) for value in line(_AGES[[0, -1]]))
+    alt = _(
+        "Houses, the average of each decade of age, and a straight line. "
+        "The line starts at {start} and reaches {end} at {age} years.",
+        start=start,
+        end=end,
+        age=number(_AGES[-1]),
+    )
+    return Picture(figure, caption, alt)
+
+
+def _ends(curves: Mapping[str, Curve]) -> str:
+    ends = (f"{label}: {number(curve(_AGES)[-1])}" for label, curve in curves.items())
+    return _(
+        "Curves over a scatter plot of price against age. Their prices at {age} years are {ends}.",
+        age=number(_AGES[-1]),
+        ends="; ".join(ends),
+    )
+
+
+@themed()
+def two_curves(age: ArrayLike, price: ArrayLike, parabola: Curve, logarithm: Curve) -> Picture:
+    """Draw a parabola and a logarithmic curve, each a function from ages to prices.
+
+    Examples
+    --------
+    >>> two_curves([0, 50], [250, 130], np.square, np.log1p).alt.split(" are ")[-1]
+    'Parabola: 19,600; Logarithm: 5.'
+    """
+    curves = {_("Parabola"): parabola, _("Logarithm"): logarithm}
+    caption = _("Two curves from the same normal equations. Only the columns of X differ.")
+    return Picture(_with_decades(age, price, curves), caption, _ends(curves))
+
+
+def _rivals(age: ArrayLike, price: ArrayLike, curves: Mapping[str, Curve], caption: str) -> Picture:
+    figure, ax = _houses(age, price, curves)
+    parts.legend_above(ax, 3)
+    return Picture(figure, caption, _ends(curves))
+
+
+@themed()
+def degrees(age: ArrayLike, price: ArrayLike, fits: Mapping[int, Curve]) -> Picture:
+    """Draw the training houses, and the curve that `fits` holds for each degree.
+
+    Examples
+    --------
+    >>> degrees([0, 50], [250, 130], {2: np.square}).alt.split(" are ")[-1]
+    'Degree 2: 19,600.'
+    """
+    curves = {_("Degree {degree}", degree=degree): curve for degree, curve in fits.items()}
+    caption = _(
+        "Polynomials fitted to {count} houses. A higher degree comes closer to these houses, "
+        "and is free to do anything where there are none.",
+        count=np.size(age),
+    )
+    return _rivals(age, price, curves, caption)
+
+
+@themed()
+def penalties(age: ArrayLike, price: ArrayLike, fits: Mapping[float, Curve]) -> Picture:
+    """Draw the training houses, and the curve that `fits` holds for each λ.
+
+    Examples
+    --------
+    >>> penalties([0, 50], [250, 130], {0.5: np.sqrt}).alt.split(" are ")[-1]
+    'λ = 0.5: 12.'
+    """
+    curves = {f"λ = {penalty:g}": curve for penalty, curve in fits.items()}
+    caption = _(
+        "The same houses and the same degree, with different penalties. "
+        "As λ grows the swings die down, and in the end the curve goes flat."
+    )
+    return _rivals(age, price, curves, caption)
+
+
+def _misses(choices: ArrayLike, training: ArrayLike, held_out: ArrayLike) -> tuple[Axes, Picture]:
+    """Draw both errors against a choice of model, and mark the least held-out error."""
+    choices, held_out = parts.paired(choices, held_out)
+    figure, ax = panel()
+    ax.plot(choices, held_out, marker="o", label=_("Validation houses"), **SERIES[0])
+    ax.plot(*parts.paired(choices, training), marker="s", label=_("Training houses"), **SERIES[1])
+    best = held_out.argmin()
+    parts.mark(ax, choices[best], held_out[best], markersize=12)
+    ax.set(ylabel=_("Typical miss ($1,000s)"), ylim=(0, _TOP_MISS))
+    parts.legend_above(ax, 2)
+    caption = _(
+        "The miss on the training houses always favours the freest curve. "
+        "The miss on houses that the fit never saw is least at the large dot."
+    )
+    alt = _(
+        "Two curves of the typical miss. The one for validation houses falls to {miss} "
+        "at {choice}, and is higher elsewhere.",
+        miss=number(held_out[best]),
+        choice=f"{choices[best]:.2g}",
+    )
+    return ax, Picture(figure, caption, alt)
+
+
+@themed()
+def miss_by_degree(degree: ArrayLike, training: ArrayLike, held_out: ArrayLike) -> Picture:
+    """Draw the typical miss on training and validation houses against the degree.
+
+    Examples
+    --------
+    >>> "falls to 60 at 1," in miss_by_degree([0, 1, 2], [70, 50, 40], [80, 60, 90]).alt
+    True
+    """
+    ax, picture = _misses(degree, training, held_out)
+    ax.set(xlabel=_("Degree of the polynomial"), xticks=degree)
+    return picture
+
+
+@themed()
+def miss_by_penalty(penalty: ArrayLike, training: ArrayLike, held_out: ArrayLike) -> Picture:
+    """Draw the typical miss on training and validation houses against λ.
+
+    Examples
+    --------
+    >>> "falls to 60 at 0.1," in miss_by_penalty([0.01, 0.1], [40, 50], [80, 60]).alt
+    True
+    """
+    ax, picture = _misses(penalty, training, held_out)
+    ax.set(xlabel=_("Penalty λ"), xscale="log")
+    return picture
