@@ -90,7 +90,6 @@ towards = Formula(
     "5.5",
     ridged.I * (X.T * y + lam * v),
     unknowns=[theta],
-    letters=[X, y, v],
     slips=[
         (
             ridged.I * (X.T * y - lam * v),
