@@ -10,12 +10,12 @@ import sympy as sp
 from lsq_helpers import latex
 from lsq_helpers.algebra import Counterexample, check
 from lsq_helpers.algebra.claim import make_claim, shape
-from lsq_helpers.algebra.limits import Undecided, refuse_if_large
+from lsq_helpers.algebra.limits import refuse_if_large
 from lsq_helpers.algebra.notation import Shorthand
 from lsq_helpers.algebra.scope import free, owner
 from lsq_helpers.algebra.verdict import listed
 from lsq_helpers.exercises.diagnosis import common_hint
-from lsq_helpers.exercises.exercise import Exercise, count_parts, in_part
+from lsq_helpers.exercises.exercise import Exercise, as_hint, count_parts, in_part
 from lsq_helpers.exercises.feedback import Feedback, Text, both, quoted, say
 from lsq_helpers.exercises.form import AVERAGES, DERIVATIVES, holds, restates
 from lsq_helpers.exercises.symbols import adopt
@@ -77,7 +77,7 @@ class Formula(Exercise):
         try:
             refuse_if_large(expr)
             return self._judge_expression(adopt(expr, self._context))
-        except (Undecided, ValueError, TypeError) as error:  # SymPy refuses with the last two
+        except Exception as error:  # Undecided, or SymPy's own refusal of some rare object
             return self._undecided(str(error))
 
     @cached_property
@@ -88,11 +88,13 @@ class Formula(Exercise):
     def _context(self) -> sp.Tuple:
         """All that an answer may mention. A name for the solution itself is left out."""
         asked = [] if self.question is None else [self.question]
-        return sp.Tuple(_unnamed(self._solution), *asked, *self.unknowns, *self.given, *self.letters)
+        return sp.Tuple(
+            _unnamed(self._solution), *asked, *self.unknowns, *self.given, *self.letters
+        )
 
     def _judge_parts(self, answer: Any) -> Feedback:
         count = len(self.solution)
-        if not isinstance(answer, tuple | list) or len(answer) != count:
+        if not isinstance(answer, tuple | list | sp.MatrixBase) or len(answer) != count:
             return self.reply("unreadable", count_parts(count))
         lines: list[Text | str] = []
         for k in range(count):
@@ -145,13 +147,20 @@ class Formula(Exercise):
         if verdict:
             return self._judge_form(answer)
         if strangers := free(answer) - free(self._context):
-            words = _("Your answer depends on {names}. Use only the letters in the question.")
-            index = _("An index such as i means nothing outside its sum.")
-            is_index = any(stranger.is_integer for stranger in strangers)
-            return self.reply("unreadable", say(words, names=_names(strangers)), index * is_index)
+            return self._strange(answer, strangers)
         if verdict.counterexample:
             return self.reply("wrong", _case(verdict.counterexample), self._hint(answer))
         return self._undecided(verdict.reason)
+
+    def _strange(self, answer: sp.Expr, strangers: frozenset[sp.Basic]) -> Feedback:
+        words = _("Your answer depends on {names}. Use only the letters in the question.")
+        arrays = {str(array) for array in self._context.atoms(sp.IndexedBase)}
+        advice = ""
+        if strangers & set(make_claim(answer, 0).subscripts):
+            advice = _("An index such as i means nothing outside its sum.")
+        elif arrays & set(map(str, strangers)):
+            advice = _("An array needs a subscript, as in X[i].")
+        return self.reply("unreadable", say(words, names=_names(strangers)), advice)
 
     def _work_undone(self, answer: sp.Expr) -> Text | str:
         for kinds, words in [
@@ -173,6 +182,8 @@ class Formula(Exercise):
         return self.reply("correct", _("Your formula is proved equal to the solution."))
 
     def _hint(self, answer: sp.Expr) -> str:
+        if _counts_from_zero(answer) and not _counts_from_zero(self._context):
+            return as_hint(_("Here, sums start at 1, and not at 0 as Python's lists do."))
         claim = make_claim(answer, self._solution, self.given)
         whole = {letter for letter in free(claim.whole) if letter.is_integer}
         sizes = sorted(whole.union(claim.sizes).difference(claim.subscripts), key=str)
@@ -196,6 +207,10 @@ def _expression(thing: Any) -> sp.Expr | None:
 
 def _unnamed(expr: sp.Expr) -> sp.Expr:
     return _unnamed(expr.value) if isinstance(expr, Shorthand) else expr
+
+
+def _counts_from_zero(expr: sp.Basic) -> bool:
+    return any(limit[1] == 0 for loop in expr.atoms(sp.Sum) for limit in loop.limits)
 
 
 def _names(symbols: frozenset[sp.Basic]) -> Text:

@@ -5,6 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any
+from warnings import catch_warnings
 
 import numpy as np
 
@@ -49,7 +50,7 @@ class Function(Exercise):
             case, right = self._case(arguments), _call(self.solution, arguments)
             try:
                 yours = _call(answer, arguments)
-            except Exception as error:  # A student's code may raise anything.
+            except (Exception, SystemExit) as error:  # A student's code may raise anything.
                 words = _("With {case}, your function stopped with {error}")
                 problem = quoted(f"{type(error).__name__}: {error}")
                 return self.reply("wrong", say(words, case=case, error=problem))
@@ -83,7 +84,7 @@ class Function(Exercise):
         trials = self._trials()
         try:
             results = [(args, _call(answer, args)) for args in trials]
-        except Exception:  # A function that also raises has no one slip to name.
+        except (Exception, SystemExit):  # A function that also raises has no one slip to name.
             return ""
         if hint := self.own_hint(
             lambda slip: all(self._agrees(yours, _call(slip, args)) for args, yours in results)
@@ -108,7 +109,7 @@ class Function(Exercise):
 
 
 def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    with np.errstate(all="ignore"):
+    with catch_warnings(action="ignore"):  # The feedback shows a NaN more plainly.
         return function(*deepcopy(arguments))  # It may change its arguments.
 
 

@@ -1,6 +1,7 @@
 """Exercises whose answer is a number, or several."""
 
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from lsq_helpers.exercises.feedback import Feedback
 from lsq_helpers.language import _
 
 ZERO = 1e-9  # Rounding error in a calculation whose exact result is 0 stays below this.
+# NumPy would turn each of these into a float, or into NaN.
+NOT_REAL = (type(None), str, bytes, bool, np.bool_, complex, np.complexfloating)
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Number(Exercise):
         return abs(value - float(right)) <= self._tolerance(right)
 
     def _tolerance(self, right: Any) -> float:
-        if isinstance(right, int | np.integer) or right == 0:
+        if isinstance(right, Integral) or right == 0:
             return ZERO
         last_place = np.floor(np.log10(abs(float(right)))) + 1 - self.digits
         # A little over half a unit, so that a tie may be rounded either way.
@@ -77,7 +80,7 @@ class Number(Exercise):
 
     def _is_rough(self, value: float, right: Any) -> bool:
         """Say whether `value` is `right` rounded too far, or cut short in its last digit."""
-        if isinstance(right, int | np.integer):
+        if isinstance(right, Integral):
             return False
         roundings = [float(f"{float(right):.{digits}g}") for digits in range(1, self.digits)]
         return value in roundings or abs(value - float(right)) <= 2 * self._tolerance(right)
@@ -87,9 +90,7 @@ def as_numbers(thing: Any) -> np.ndarray | None:
     """Return real numbers of any type or shape as an array of floats, and all else as None."""
     try:
         items = np.array(thing, dtype=object)
-        if any(
-            item is None or isinstance(item, str | bytes | bool | complex) for item in items.flat
-        ):
+        if any(isinstance(item, NOT_REAL) for item in items.flat):
             return None
         return items.astype(float)
     except (TypeError, ValueError, OverflowError):

@@ -82,6 +82,7 @@ def test_work_left_undone_is_not_accepted(exercise, answer):
         (shortcut, total(X[i] ** 2) - X_bar**2, "factor of n"),
         (gradient, -A.T * (y - A * theta), "factor of 2"),
         (gradient, -2 * A.T * (y + A * theta), "signs"),
+        (derivative, -2 * total(residual, low=0, high=n - 1), "start at 1"),
         (variance, sigma**2, "factor of n"),
     ],
 )
@@ -117,6 +118,7 @@ def test_symbols_are_matched_by_name():
 def test_undecided_is_not_called_wrong():
     assert Formula("A", a).check(a * (sp.sin(a) ** 2 + sp.cos(a) ** 2)).status == "undecided"
     assert Formula("A", a).check(a**1000).status == "undecided"
+    assert Formula("A", a).check(sp.Lambda(a, a)).status == "undecided"
 
 
 @pytest.mark.parametrize(
@@ -126,6 +128,11 @@ def test_undecided_is_not_called_wrong():
 )
 def test_what_cannot_be_judged_gets_a_plain_message(answer):
     assert derivative.check(answer).status == "unreadable"
+
+
+def test_a_stray_index_or_a_bare_array_is_explained():
+    assert "outside its sum" in repr(derivative.check(X[i]))
+    assert "needs a subscript" in repr(derivative.check(sp.Symbol("X")))
 
 
 def test_latex_is_shown_as_it_was_read():

@@ -1,3 +1,4 @@
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -64,6 +65,7 @@ def test_functions_are_tried_on_seeded_inputs():
             (lambda y: (np.median(y), y - np.median(y)), "median"),
             (lambda y: centred(y[:10]), "With y = ["),
             (lambda y: y[99], "IndexError"),
+            (lambda y: sys.exit(), "SystemExit"),
             (lambda: 0, "TypeError"),
             (lambda y: (y.mean(), y / 0), "inf"),
         ],
