@@ -1,11 +1,16 @@
 """Naming the slip in a wrong formula, by finding a small repair that makes it right."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from fractions import Fraction
+from itertools import islice, product
 
 import sympy as sp
 
+from lsq_helpers.algebra import Counterexample
+from lsq_helpers.algebra.evaluate import Evaluator, Key, Undefined, differ
+from lsq_helpers.algebra.limits import Budget, Undecided
 from lsq_helpers.algebra.notation import Shorthand
+from lsq_helpers.algebra.search import EVEN
 from lsq_helpers.exercises.exercise import common_slips
 
 MOST_TERMS = 6  # Each term costs five checks or more, and feedback should come at once.
@@ -21,6 +26,36 @@ def common_hint(
             if is_right(scaled(sp.S(top) / bottom)):
                 return hint
     return ""
+
+
+def fails_at(example: Counterexample, solution: sp.Expr) -> Callable[[sp.Expr], bool]:
+    """Return a test of whether a formula surely differs from `solution` in this one case.
+
+    Nearly every attempted repair does, and seeing that costs far less than a whole check.
+    """
+    values: dict[Key, sp.Basic] = {(size,): sp.S(k) for size, k in example.sizes.items()}
+    for name, value in example.values.items():
+        if name.is_Matrix:
+            for row, column in product(*map(range, value.shape)):
+                values[sp.MatrixSymbol(*name.args), row + 1, column + 1] = value[row, column]
+        else:
+            values[name.args if name.is_Indexed else (name,)] = value
+
+    def look_up(key: Key) -> Fraction:
+        if key not in values:
+            raise Undefined
+        return Fraction(str(values[key]))
+
+    evaluate = Evaluator(look_up, example.noise or EVEN, Budget())
+
+    def fails(formula: sp.Expr) -> bool:
+        try:
+            sides = [sum(evaluate.entries(side, {}), []) for side in (formula, solution)]
+        except (Undefined, Undecided):
+            return False
+        return any(map(differ, *sides))
+
+    return fails
 
 
 def _term_scalers(expr: sp.Basic) -> Iterator[Callable[[sp.Expr], sp.Expr]]:

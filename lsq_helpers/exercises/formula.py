@@ -14,7 +14,7 @@ from lsq_helpers.algebra.limits import refuse_if_large
 from lsq_helpers.algebra.notation import Shorthand
 from lsq_helpers.algebra.scope import free, owner
 from lsq_helpers.algebra.verdict import listed
-from lsq_helpers.exercises.diagnosis import common_hint
+from lsq_helpers.exercises.diagnosis import common_hint, fails_at
 from lsq_helpers.exercises.exercise import Exercise, as_hint, count_parts, in_part
 from lsq_helpers.exercises.feedback import Feedback, Text, both, quoted, say
 from lsq_helpers.exercises.form import AVERAGES, DERIVATIVES, holds, restates
@@ -148,8 +148,8 @@ class Formula(Exercise):
             return self._judge_form(answer)
         if strangers := free(answer) - free(self._context):
             return self._strange(answer, strangers)
-        if verdict.counterexample:
-            return self.reply("wrong", _case(verdict.counterexample), self._hint(answer))
+        if example := verdict.counterexample:
+            return self.reply("wrong", _case(example), self._hint(answer, example))
         return self._undecided(verdict.reason)
 
     def _strange(self, answer: sp.Expr, strangers: frozenset[sp.Basic]) -> Feedback:
@@ -181,14 +181,17 @@ class Formula(Exercise):
             return self.reply("unfinished", _("The value is right."), undone)
         return self.reply("correct", _("Your formula is proved equal to the solution."))
 
-    def _hint(self, answer: sp.Expr) -> str:
+    def _hint(self, answer: sp.Expr, example: Counterexample) -> str:
         if _counts_from_zero(answer) and not _counts_from_zero(self._context):
             return as_hint(_("Here, sums start at 1, and not at 0 as Python's lists do."))
         claim = make_claim(answer, self._solution, self.given)
         whole = {letter for letter in free(claim.whole) if letter.is_integer}
         sizes = sorted(whole.union(claim.sizes).difference(claim.subscripts), key=str)
+        fails = fails_at(example, self._solution)
         return self.own_hint(lambda slip: check(answer, slip, self.given)) or common_hint(
-            answer, sizes, lambda repaired: check(repaired, self._solution, self.given)
+            answer,
+            sizes,
+            lambda mended: not fails(mended) and check(mended, self._solution, self.given),
         )
 
     def _undecided(self, reason: str) -> Feedback:
