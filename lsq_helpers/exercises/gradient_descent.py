@@ -1,0 +1,93 @@
+"""The exercises of chapter 9."""
+
+import numpy as np
+import sympy as sp
+
+from lsq_helpers.algebra import matrix, named, over, plus, scalar, times
+from lsq_helpers.exercises import Formula, Function, Number, Slip
+from lsq_helpers.exercises.best_line import X, Y, i, n, total, w0, w1
+from lsq_helpers.language import _
+
+_table, _prices = np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 3, 5])
+
+
+def _step(start: np.ndarray, size: float) -> np.ndarray:
+    return start + 2 * size / len(_prices) * _table.T @ (_prices - _table @ start)
+
+
+_first = _step(np.zeros(2), 0.15)
+by_hand = Number(
+    "9.1",
+    tuple(_step(_first, 0.15)),
+    slips=[
+        (tuple(_first), lambda: _("That is where the first step ends. Take one more.")),
+        (tuple(2 * _first), lambda: _("Work out the residuals afresh before the second step.")),
+    ],
+)
+
+alpha = sp.Symbol("alpha", positive=True)
+origin = Formula(
+    "9.2",
+    n / total(X[i] ** 2),
+    unknowns=[alpha, w1],
+    letters=[Y],
+    slips=[
+        (
+            n / (2 * total(X[i] ** 2)),
+            lambda: _("That step makes the factor 0. The edge is where the factor is $-1$."),
+        ),
+        (
+            total(X[i] ** 2) / n,
+            lambda: _("That is the eigenvalue. A steeper bowl needs a smaller step."),
+        ),
+    ],
+)
+
+_miss = Y[i] - w0 - w1 * X[i]
+_sums = plus(total(X[i] * Y[i]), -w0 * total(X[i]), -w1 * total(X[i] ** 2))
+find_the_slip = Slip(
+    "9.3",
+    [
+        plus(w1, times(-1, over(alpha, n), sp.Derivative(total(_miss**2), w1))),
+        plus(w1, times(-1, over(alpha, n), total(times(2, _miss, -X[i])))),
+        plus(w1, times(-1, over(2 * alpha, n), total(_miss * X[i]))),
+        plus(w1, times(-1, over(2 * alpha, n), _sums)),
+    ],
+)
+
+
+def _eigenvalues(table: np.ndarray) -> np.ndarray:
+    return np.linalg.eigvalsh(table.T @ table / len(table))
+
+
+def _small_table(rng: np.random.Generator, rows: int) -> tuple[np.ndarray]:
+    return (np.column_stack([np.ones(rows), rng.choice(2 * rows, rows, replace=False)]),)
+
+
+safe_step = Function(
+    "9.4",
+    lambda table: 1 / _eigenvalues(table)[-1],
+    _small_table,
+    slips=[
+        (
+            lambda table: 1 / _eigenvalues(table)[0],
+            lambda: _("It is the largest eigenvalue that limits the step."),
+        )
+    ],
+)
+
+p = sp.Symbol("p", integer=True, positive=True)
+design, y, theta = matrix("X", n, p), matrix("y", n), matrix("theta", p)
+g = named("g", -2 / n * design.T * (y - design * theta), theta)
+M = named("M", design.T * design / n)
+line_search = Formula(
+    "9.5",
+    over(scalar(g.T * g), 2 * scalar(g.T * M * g)),
+    unknowns=[alpha],
+    slips=[
+        (
+            over(scalar(g.T * g), scalar(g.T * M * g)),
+            lambda: _("That step goes right across the valley, and ends as high as it began."),
+        )
+    ],
+)

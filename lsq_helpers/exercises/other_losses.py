@@ -1,0 +1,78 @@
+"""The exercises of chapter 8."""
+
+import numpy as np
+import sympy as sp
+
+from lsq_helpers.algebra import named, plus, times
+from lsq_helpers.exercises import Formula, Number, Slip
+from lsq_helpers.exercises.best_line import X, Y, i, n, total, w0, w1
+from lsq_helpers.language import _
+
+_readings, _deviations = np.array([10.0, 16.0]), np.array([1.0, 2.0])
+two_scales = Number(
+    "8.1",
+    np.average(_readings, weights=1 / _deviations**2),
+    slips=[
+        (_readings.mean(), lambda: _("That trusts both scales equally.")),
+        (
+            np.average(_readings, weights=1 / _deviations),
+            lambda: _("A weight is one over the variance, not one over the standard deviation."),
+        ),
+        (
+            np.average(_readings, weights=_deviations**2),
+            lambda: _("The noisier reading should count for less, not more."),
+        ),
+    ],
+)
+
+_bills = np.array([5.0, 96, 3, 10, 6])
+mean_and_median = Number(
+    "8.2",
+    (_bills.mean(), np.median(_bills)),
+    slips=[
+        ((np.median(_bills), _bills.mean()), lambda: _("Give the answer for squared loss first.")),
+        ((_bills.mean(), _bills[2]), lambda: _("Sort the values before you take the middle one.")),
+    ],
+)
+
+share = Formula(
+    "8.3",
+    total(Y[i] / X[i]) / n,
+    unknowns=[w0, w1],
+    slips=[
+        (
+            total(X[i] * Y[i]) / total(X[i] ** 2),
+            lambda: _("That is the slope when all the weights are equal."),
+        ),
+        (
+            total(Y[i]) / total(X[i]),
+            lambda: _("That is the slope for weights $1/X_i$. Ours are $1/X_i^2$."),
+        ),
+    ],
+)
+
+W = sp.IndexedBase("W", positive=True)
+_root, _miss = sp.sqrt(W[i]), Y[i] - w0 - w1 * X[i]
+find_the_slip = Slip(
+    "8.4",
+    [
+        total(W[i] * _miss**2),
+        total(times(_root, _miss) ** 2),
+        total(plus(times(_root, Y[i]), times(-1, _root, w0 + w1 * X[i])) ** 2),
+        total(plus(times(_root, Y[i]), -w0, times(-1, _root, w1, X[i])) ** 2),
+        total(plus(times(_root, Y[i]), -w0, times(-1, w1, plus(times(_root, X[i])))) ** 2),
+    ],
+)
+
+sigma = sp.Symbol("sigma", positive=True)
+X_bar = named(r"\bar{X}_W", total(W[i] * X[i]) / total(W[i]))
+T_xx = named("T_{xx}", total(W[i] * (X[i] - X_bar) ** 2))
+slope_variance = Formula(
+    "8.5",
+    sigma**2 / T_xx,
+    letters=[Y, X_bar, T_xx],
+    slips=[
+        (sigma / sp.sqrt(T_xx), lambda: _("That is the weighted slope's standard deviation.")),
+        (sigma**2 / T_xx**2, lambda: _("The sum on top simplifies to something that cancels.")),
+    ],
+)

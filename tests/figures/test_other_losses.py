@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+from lsq_helpers.data import load
+from lsq_helpers.figures import other_losses as draw
+
+INCOME, FOOD = load("engel")[["income", "food"]].to_numpy().T
+
+
+def slope_of(line):
+    return np.polyfit(*line.get_data(), 1)[0]
+
+
+def test_the_richest_household_is_marked_and_left_out():
+    everyone, others, mark = draw.richest(INCOME, FOOD).figure.axes[0].lines
+    rest = np.argsort(INCOME)[:-1]
+    assert slope_of(everyone) == pytest.approx(np.polyfit(INCOME, FOOD, 1)[0])
+    assert slope_of(others) == pytest.approx(np.polyfit(INCOME[rest], FOOD[rest], 1)[0])
+    assert mark.get_xdata() == [INCOME.max()]
+
+
+def test_only_the_weighted_residuals_are_divided_by_income():
+    left, right = draw.fan([1, 2, 4], [3, 2, 1], [1, -4, 12]).figure.axes
+    assert left.collections[0].get_offsets()[:, 1].tolist() == [3, 2, 1]
+    assert right.collections[0].get_offsets()[:, 1].tolist() == [1, -2, 3]
+
+
+def test_both_histograms_count_every_survey_in_the_same_bins():
+    ax = draw.simulated_slopes([0, 1, 5], [1, 2, 2], truth=2).figure.axes[0]
+    plain, weighted = (steps.get_data() for steps in ax.patches)
+    assert plain.values.sum() == weighted.values.sum() == 3
+    np.testing.assert_array_equal(plain.edges, weighted.edges)
+
+
+def test_the_losses_are_a_parabola_and_a_v_from_equal_variances():
+    parabola, vee = draw.tails().figure.axes[1].lines
+    miss = parabola.get_xdata()
+    np.testing.assert_allclose(parabola.get_ydata(), miss**2 / 2, atol=1e-12)
+    np.testing.assert_allclose(vee.get_ydata(), np.sqrt(2) * np.abs(miss), atol=1e-12)
+
+
+def test_pull_draws_the_lowest_case_and_every_slope():
+    fits = {9: [(0, 4), (0, 5), (0, 6)], 0: [(0, 1), (0, 2), (0, 3)]}
+    left, right = draw.pull([1, 2, 3], [1, 2, 3], 2, fits).figure.axes
+    assert [slope_of(line) for line in left.lines[1:]] == pytest.approx([1, 2, 3])
+    assert [line.get_ydata().tolist() for line in right.lines] == [[1, 4], [2, 5], [3, 6]]
+
+
+def test_the_posterior_peaks_at_the_ridge_slope():
+    curves = draw.compromise([1, 2, 3], [2, 4, 6], sigma=2, tau=1).figure.axes[0].lines
+    peaks = [curve.get_xdata()[curve.get_ydata().argmax()] for curve in curves]
+    assert peaks == pytest.approx([0, 2, 4 / (2 + 4)], abs=0.01)
