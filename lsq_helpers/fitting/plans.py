@@ -21,8 +21,10 @@ class Plan(NamedTuple):
 
 
 def sample_of(problem: Problem) -> Problem:
-    """Return a few hundred evenly spaced rows, or `problem` itself if it is not much larger."""
+    """Return some evenly spaced rows, or `problem` itself if it is not much larger."""
     stride = len(problem.y) // (SAMPLE_ROWS + 8 * problem.terms)
+    # A sample's fit is off by about sqrt(stride * terms) standard errors, which must then cancel.
+    stride = min(stride, max(600 // problem.terms, 24))
     if stride < 3:
         return problem
     rows = slice(stride // 2, None, stride | 1)  # an odd stride sees both of two alternating groups
