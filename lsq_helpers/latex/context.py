@@ -10,7 +10,7 @@ from lsq_helpers.algebra.claim import make_claim
 from lsq_helpers.algebra.limits import Undecided
 from lsq_helpers.algebra.proof import prove
 from lsq_helpers.latex.definitions import Definition, Definitions
-from lsq_helpers.latex.expressions import leaves, scalars, stem_of, stems
+from lsq_helpers.latex.expressions import leaves, scalars, stem_of, stems, symbol
 from lsq_helpers.latex.losses import Loss
 from lsq_helpers.latex.roles import Roles
 from lsq_helpers.latex.step import Remark, Sides, Step
@@ -26,6 +26,7 @@ class Context:
     roles: Roles = field(default_factory=Roles)
     losses: list[Loss] = field(default_factory=list)  # The one most lately used is last.
     at_minimum: bool = False
+    seen: set[str] = field(default_factory=set)  # The stems of the earlier chains.
     assumptions: list[sp.Eq] = field(default_factory=list)  # Marked by a comment.
     remarks: list[Remark] = field(default_factory=list)
     rivals: list[Definition] = field(default_factory=list)  # Other values given to a name.
@@ -42,7 +43,9 @@ class Context:
         written = leaves(*sides)
         arguments = [arg for leaf in written if leaf.is_Function for arg in leaf.args]
         noise = [self.definitions.unfold(leaf) for leaf in written if stem_of(leaf) == "epsilon"]
-        return self.roles.compares_estimate_with_truth(*sides, *arguments, *noise)
+        # Once there are hats, the noise of the model is measured from the true values.
+        estimates = [symbol(stem) for stem in self.seen if noise and "hat" in stem]
+        return self.roles.compares_estimate_with_truth(*sides, *arguments, *noise, *estimates)
 
     def holds(self, sides: Sides, given: Sequence[sp.Eq] = ()) -> bool:
         """Say whether unfolded `sides` are proved equal, under the assumptions and `given`."""
@@ -70,17 +73,21 @@ class Context:
         self.at_minimum = True
         self._promote(loss)
 
+    def note_derivative(self, derivative: sp.Derivative) -> None:
+        """Note a derivative that was worked out. With all of a loss's, its minimum comes next."""
+        unfolded = self.meaning((derivative, sp.S.Zero))[0]
+        if loss := self.add_loss(unfolded.expr):
+            loss.shown |= stems(*unfolded.variables)
+            self.at_minimum |= self.roles.parameters_in(loss.value) <= loss.shown
+
     def _promote(self, loss: Loss) -> None:
         self.losses = [*(other for other in self.losses if other is not loss), loss]
 
     def losses_for(self, sides: Sides) -> list[Loss]:
         """Return the losses that `sides` may be about, the likeliest first."""
         needed = self.roles.parameters_in(*sides) | (stems(*sides) & self.roles.constants)
-        ranked = sorted(
-            reversed(self.losses),
-            key=lambda loss: (len(needed - stems(loss.value)), not loss.stated),
-        )
-        return ranked[:RECENT]
+        covering = [loss for loss in self.losses if needed <= stems(loss.value)] or self.losses
+        return sorted(reversed(covering), key=lambda loss: not loss.stated)[:RECENT]
 
     def minimum_for(self, sides: Sides) -> dict[str, sp.Eq]:
         """Return by parameter the equations of the minimum that the notes are at, if any."""
@@ -103,9 +110,16 @@ class Context:
         if step.derivative is not None or not step.opens_chain:
             return
         sides = self.meaning(step.sides)
-        self.roles.tied |= scalars(*sides)
+        self.roles.tied |= (
+            scalars(*sides) - self.roles.data - stems(*(loss.value for loss in self.losses))
+        )
         if leaves(*sides) and not self.roles.unexplained(*sides):
             self.remarks.append(Remark(sides, step.line, is_slip=False))
+
+    def note_rival(self, definition: Definition | None) -> None:
+        """Remember another value of a defined name, which later lines may be using."""
+        if definition and self.definitions.find(definition.head):
+            self.rivals = [*(rival for rival in self.rivals if rival != definition), definition]
 
     def note_slip(self, sides: Sides, line: int) -> None:
         """Remember a false equation, so that what follows from it is not reported again."""

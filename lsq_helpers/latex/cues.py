@@ -21,6 +21,14 @@ _FRESH = re.compile(
 )
 
 
+_OTHER_PROBLEM = re.compile(
+    r"\b(?:(?:standardi|normali)[sz]\w+|special case|suppose|swap\w*|revers\w+|orthogonal regression"
+    r"|(?:another|alternative|different) estimat\w+|perpendicular distance\w*)\b"
+    r"|\bx\$? on \$?y\b|标准化",
+    re.IGNORECASE,
+)
+
+
 def _last_sentences(prose: str) -> str:
     return " ".join(_SENTENCE_END.split(prose.strip())[-2:])
 
@@ -33,6 +41,11 @@ def speaks_of_a_minimum(prose: str) -> bool:
 def speaks_of_a_case(prose: str) -> bool:
     """Say whether what follows may hold only in a special case."""
     return bool(_CASE.search(_last_sentences(prose)))
+
+
+def changes_the_problem(prose: str) -> bool:
+    """Say whether what follows may be about other data, or another way to fit them."""
+    return bool(_OTHER_PROBLEM.search(_last_sentences(prose)))
 
 
 def starts_afresh(prose: str) -> bool:

@@ -65,9 +65,10 @@ class Definitions:
         """Take the definition of `head` out of force."""
         self.table.pop(_shape(head), None)
 
-    def has(self, stem: str) -> bool:
-        """Say whether anything called `stem` is defined."""
-        return any(shape[0] == stem for shape in self.table)
+    @property
+    def stems(self) -> set[str]:
+        """The names that are defined."""
+        return {shape[0] for shape in self.table}
 
     def including(self, definition: Definition) -> "Definitions":
         """Return a copy in which `definition` is in force."""

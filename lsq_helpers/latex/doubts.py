@@ -11,42 +11,48 @@ import sympy as sp
 from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from lsq_helpers.algebra.scope import free
-from lsq_helpers.latex.cues import speaks_of_a_case
-from lsq_helpers.latex.expressions import Leaf, in_two_senses, leaves, stem_of, stems
-from lsq_helpers.latex.roles import Roles
+from lsq_helpers.latex.context import Context
+from lsq_helpers.latex.cues import changes_the_problem, speaks_of_a_case
+from lsq_helpers.latex.expressions import (
+    Leaf,
+    in_two_senses,
+    leaves,
+    outside_sums,
+    stem_of,
+    stems,
+)
+from lsq_helpers.latex.roles import TRUE, Roles
 from lsq_helpers.latex.step import Sides, Step
 
 CONDITION = "it is not an identity, so it may be a condition; mark it if it is an assumption"
 EXAMPLE = "it puts in numbers, or states a condition"
 
 
-def doubts(step: Step, sides: Sides, roles: Roles, at_minimum: bool) -> Iterator[str]:
+def doubts(context: Context, step: Step, sides: Sides) -> Iterator[str]:
     """Yield each reason not to call `step` false. `sides` are its sides with names unfolded."""
+    roles = context.roles
+    if any(stem.endswith(TRUE) for stem in stems(*sides)):
+        yield "it compares estimates with true values, and could not be proved"
     yield from _unclear_names(sides, roles)
+    yield from _other_data(context, step, sides)
     if step.one_case:
         yield "it is stated for one case only"
     if any(_is_measured(number) for side in step.sides for number in side.atoms(sp.Rational)):
         yield EXAMPLE
     if step.derivative is None:
-        yield from _other_purposes(step, sides, roles, at_minimum)
+        yield from _other_purposes(step, sides, roles, context.settles(sides))
     for derivative in sp.Tuple(*sides).atoms(sp.Derivative):
         for absent in stems(*derivative.variables) - stems(derivative.expr):
             yield f"it is not clear how this depends on {absent}"
-    scalars = [_loose(side, roles) for side in sides]
-    in_derivative = scalars[0] if sides[0].has(sp.Derivative) else set()
-    for stem in sorted((scalars[0] ^ scalars[1]) - in_derivative):
+    loose = [roles.loose(side) for side in sides]
+    in_derivative = loose[0] if sides[0].has(sp.Derivative) else set()
+    for stem in sorted((loose[0] ^ loose[1]) - in_derivative):
         yield f"{stem} stands on one side only, and the notes do not define it"
 
 
 def _is_measured(number: sp.Rational) -> bool:
     """Say whether `number` looks like a datum or a rounded result, not part of a formula."""
     return abs(number.p) > 12 or number.q in (5, 10) or number.q > 12
-
-
-def _loose(side: sp.Expr, roles: Roles) -> set[str]:
-    """Return the scalars of `side` that belong to no loss."""
-    scalars = {leaf.name for leaf in leaves(side) if leaf.is_Symbol}
-    return {stem for stem in scalars - roles.constants if not roles.parameter(stem)}
 
 
 def _unclear_names(sides: Sides, roles: Roles) -> Iterator[str]:
@@ -70,6 +76,18 @@ def _unclear_names(sides: Sides, roles: Roles) -> Iterator[str]:
         yield f"the notes do not say what {size} counts"
 
 
+def _other_data(context: Context, step: Step, sides: Sides) -> Iterator[str]:
+    arrays = {stem_of(leaf) for leaf in leaves(*sides) if leaf.is_Indexed}
+    for stem in sorted(arrays & {stem.swapcase() for stem in arrays}):
+        yield f"the notes do not say how {stem} and {stem.swapcase()} are related"
+    minimum = context.minimum_for(sides).values()
+    fitted = {stem_of(leaf) for leaf in leaves(*minimum) if leaf.is_Indexed}
+    for stem in sorted(arrays - fitted) if minimum and step.derivative is None else []:
+        yield f"{stem} is not among the data of the loss"
+    if step.has_bar and fitted & {"w", "W", "sigma"} - context.roles.parameters:
+        yield "a bar may stand for a weighted mean"
+
+
 def _other_purposes(step: Step, sides: Sides, roles: Roles, at_minimum: bool) -> Iterator[str]:
     """Yield the doubts about a step that does not work out a derivative."""
     has_sum = sp.Tuple(*sides).has(ExprWithLimits)
@@ -88,6 +106,8 @@ def _other_purposes(step: Step, sides: Sides, roles: Roles, at_minimum: bool) ->
     if not step.opens_chain:
         return
     left = step.sides[0]
+    if changes_the_problem(step.prose):
+        yield "the text before it may have changed the problem"
     noise_levels = [{stem for stem in stems(side) if stem.startswith("sigma")} for side in sides]
     shifts = [term for term in sides[1].atoms(sp.Add) if not leaves(term)]
     if noise_levels[0] != noise_levels[1] and (
@@ -113,4 +133,4 @@ def _is_name(side: sp.Expr) -> bool:
 
 def _observations(side: sp.Expr) -> set[sp.Indexed]:
     """Return the entries that stand outside every sum."""
-    return {e for e in leaves(side) if e.is_Indexed and free(e) <= free(side)}
+    return {e for e in outside_sums(side) if e.is_Indexed}

@@ -10,6 +10,7 @@ from sympy.core.function import AppliedUndef
 from lsq_helpers.algebra.notation import Named
 from lsq_helpers.algebra.scope import free
 from lsq_helpers.latex.arithmetic import power
+from lsq_helpers.latex.errors import Unsupported
 
 Leaf = sp.Symbol | sp.Indexed | AppliedUndef
 
@@ -63,6 +64,13 @@ def scalars(*expressions: sp.Basic) -> set[str]:
     return {leaf.name for leaf in leaves(*expressions) if leaf.is_Symbol}
 
 
+def outside_sums(expr: sp.Expr) -> set[Leaf]:
+    """Return the `leaves` of `expr` that are not inside a sum or a product."""
+    return leaves(
+        expr.xreplace({loop: sp.Dummy(integer=True) for loop in expr.atoms(ExprWithLimits)})
+    )
+
+
 def free_indices(expr: sp.Expr) -> set[sp.Symbol]:
     """Return the indices in `expr` that no sum or product runs over."""
     return {s for s in free(expr) if s.is_Symbol and s.is_integer and not s.is_positive}
@@ -78,6 +86,8 @@ def rewrite(expr: sp.Expr, rule: Callable[[Leaf], sp.Expr]) -> sp.Expr:
         return expr.func(rewrite(expr.function, rule), *expr.limits)
     if isinstance(expr, sp.Derivative):
         by = [(rule(variable), count) for variable, count in expr.variable_count]
+        if not all(isinstance(variable, sp.Symbol | sp.Indexed) for variable, _ in by):
+            raise Unsupported("a derivative by a defined name is outside this notation", 0)
         return sp.Derivative(rewrite(expr.expr, rule), *by)
     if isinstance(expr, sp.Pow | sp.exp):
         return power(rewrite(expr.base, rule), rewrite(expr.exp, rule), 0)
@@ -86,12 +96,12 @@ def rewrite(expr: sp.Expr, rule: Callable[[Leaf], sp.Expr]) -> sp.Expr:
 
 def in_two_senses(*expressions: sp.Expr) -> set[str]:
     """Return the names that stand with different numbers of indices, as x does in x + x_i."""
-    counts: dict[str, set[int]] = defaultdict(set)
+    counts: dict[str, set[object]] = defaultdict(set)
     for leaf in leaves(*expressions):
         letter, _, label = stem_of(leaf).partition("_")
         if leaf.is_Symbol and label.isdigit() and label != "0":
             counts[letter + "[]"].add(0)  # theta_1 beside theta_j: one is part of the other.
         if leaf.is_Indexed:
             counts[stem_of(leaf) + "[]"].add(1)
-        counts[stem_of(leaf)].add(len(leaf.indices) if leaf.is_Indexed else 0)
+        counts[stem_of(leaf)].add((leaf.base.name, len(leaf.indices)) if leaf.is_Indexed else 0)
     return {stem.removesuffix("[]") for stem, seen in counts.items() if len(seen) > 1}

@@ -1,19 +1,21 @@
 """Follow the derivations of a document from start to end."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from lsq_helpers.algebra.notation import Named
-from lsq_helpers.latex.chain import Value, Walk, refusal, slope_in
+from lsq_helpers.latex.chain import EQUALS, Value, slope_in, walk
 from lsq_helpers.latex.context import Context
 from lsq_helpers.latex.cues import speaks_of_a_minimum
 from lsq_helpers.latex.definitions import Definition, as_definition
 from lsq_helpers.latex.documents import Block
 from lsq_helpers.latex.errors import LatexError, Malformed, Unsupported
-from lsq_helpers.latex.expressions import leaves, stem_of, stems, symbol
+from lsq_helpers.latex.expressions import leaves, scalars, stem_of, stems, symbol
 from lsq_helpers.latex.introductions import define, is_new, model
 from lsq_helpers.latex.judge import judge, set_to_zero
-from lsq_helpers.latex.roles import NOISE, is_plain
+from lsq_helpers.latex.names import Name
+from lsq_helpers.latex.roles import is_plain
 from lsq_helpers.latex.scope import Scope
 from lsq_helpers.latex.statements import Chain, Side, chains_of
 from lsq_helpers.latex.step import NEARBY, Finding, Remark, Step
@@ -34,6 +36,8 @@ def follow(blocks: Sequence[Block]) -> list[Finding]:
     scope, variables = survey(chains)
     reader = _Reader(scope)
     reader.context.roles.add_parameters(variables)
+    # Beside X_i, a small x_i is often a deviation from the mean, and not more data.
+    reader.context.roles.data -= {letter.lower() for letter in "XY" if letter in scope.arrays}
     with_equations = {id(chain.block) for chain in chains if len(chain.sides) > 1}
     for chain in chains:
         is_remark = chain.block.inline or id(chain.block) in with_equations
@@ -58,80 +62,60 @@ class _Reader:
         values = [self._value(reader, side) for side in chain.sides]
         arrays = self.scope.arrays.items()
         context.definitions.arrays = {stem: up for stem, up in arrays if stem in context.roles.data}
-        if context.losses and not chain.block.inline and speaks_of_a_minimum(chain.block.prose):
-            context.at_minimum = True
-        try:
+        # A definition can make an earlier line too large. That line then stays undecided.
+        with suppress(LatexError):
             if chain.block.inline:
                 self._overhear(chain, values)
             else:
                 self._check(chain, values)
             self._look_back(chain.sides[0].line)
-        except LatexError as error:
-            if not chain.block.inline:
-                self.findings.append(refusal(error, chain.sides[-1].line))
 
     def _value(self, reader: Translator, side: Side) -> Value:
+        context = self.context
         if isinstance(side.tree, LatexError):
             return side.tree
         try:
             written = reader.value(side.tree)
-            value = written.xreplace({mean: mean.value for mean in written.atoms(Named)})
-            barred = stems(*(mean.value for mean in written.atoms(Named)))
-            self.context.roles.data |= {
-                stem
-                for stem in barred
-                if len(stem) == 1
-                and not NOISE.fullmatch(stem)
-                and not self.context.definitions.has(stem)
-            }
+            means = {mean: mean.value for mean in written.atoms(Named)}
+            context.roles.note_barred(stems(*means.values()) - context.definitions.stems)
+            value = written.xreplace(means)
             if not side.optimised:
                 return value
-            self.context.at_minimum |= bool(
-                self.context.add_loss(self.context.definitions.unfold(value))
-            )
+            context.at_minimum |= bool(context.add_loss(context.definitions.unfold(value)))
             return Unsupported("a minimum or a maximum is not checked", 0)
         except LatexError as error:
             return error
 
     def _check(self, chain: Chain, values: list[Value]) -> None:
-        if len(values) == 1:
-            error = (
-                values[0]
-                if isinstance(values[0], LatexError)
-                else Unsupported("it is not an equation", 0)
-            )
-            self.findings.append(refusal(error, chain.sides[0].line))
+        context = self.context
+        context.at_minimum |= bool(context.losses) and speaks_of_a_minimum(chain.block.prose)
         if mean := self._new_mean(chain, values):
             self.findings.append(Finding(chain.sides[1].line, "definition", mean))
-            chain, values = Chain(chain.block, chain.sides[1:], chain.one_case), values[1:]
-        for finding, step in Walk(self.context, chain, values).findings():
+            chain, values = replace(chain, sides=chain.sides[1:]), values[1:]
+            if len(values) == 1:
+                return
+        for finding, step in walk(context, chain, values):
             if step and finding.status == "undecided" and self._is_unclear(step):
                 self.waiting[len(self.findings)] = step
             self.findings.append(finding)
+        context.seen |= stems(*(value for value in values if not isinstance(value, LatexError)))
 
     def _new_mean(self, chain: Chain, values: list[Value]) -> str | None:
         """Take in a first equation for a barred letter, such as a weighted mean, and name it."""
-        name = next(self.scope.names(trees_of(chain)[:1]), None)
         if len(values) < 2 or any(isinstance(value, LatexError) for value in values[:2]):
             return None
-        usual, value = values[:2]
-        if name is None or name != self.scope.name(trees_of(chain)[0]) or name.accent != "bar":
+        (usual, value), second = values[:2], chain.sides[1]
+        name = self.scope.name(trees_of(chain)[0])
+        if name is None or name != Name(name.letter, "bar") or name.stem in self.means:
             return None
-        is_own = name.letter in stems(value) and not any(leaf.is_Symbol for leaf in leaves(value))
-        if (
-            name.rest
-            or name.label
-            or name.stem in self.means
-            or not is_own
-            or chain.sides[1].relation not in ("=", ":=")
-        ):
+        if second.relation not in EQUALS or name.letter not in stems(value) or scalars(value):
             return None
         self.means.add(name.stem)
         if not self.context.holds((usual, value)):
-            head, line = symbol(name.stem), chain.sides[1].line
+            head = symbol(name.stem)
             self.scope.known.add(head)
-            self.context.definitions.add(Definition(head, value, line))
-            self.context.rivals.append(Definition(head, usual, line))
+            self.context.definitions.add(Definition(head, value, second.line))
+            self.context.note_rival(Definition(head, usual, second.line))
         return name.stem
 
     def _overhear(self, chain: Chain, values: list[Value]) -> None:
@@ -139,7 +123,7 @@ class _Reader:
         if len(values) < 2 or any(isinstance(value, LatexError) for value in values):
             return
         context, (left, right), line = self.context, values[:2], chain.sides[0].line
-        if chain.sides[1].relation not in ("=", ":=") or self._new_mean(chain, values):
+        if chain.sides[1].relation not in EQUALS or self._new_mean(chain, values):
             return
         if (slope := slope_in(left)) is not None and values[-1] == 0:
             set_to_zero(context, [slope], line)

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from lsq_helpers.algebra import check
+from lsq_helpers.algebra import check, substitute, unfold
 from lsq_helpers.latex.context import RECENT, Context
 from lsq_helpers.latex.doubts import doubts
 from lsq_helpers.latex.excuses import excuses
@@ -22,10 +22,16 @@ def judge(context: Context, step: Step) -> Finding:
     may_assume = step.derivative is None and bool(context.roles.parameters_in(*sides))
     if may_assume and (found := _at_a_minimum(context, sides, line)):
         return found
-    if doubt := next(doubts(step, sides, context.roles, context.settles(sides)), ""):
+    if doubt := next(doubts(context, step, sides), ""):
         return Finding(line, "undecided", doubt)
     given = context.minimum_for(sides).values() if may_assume else []
     verdict = check(*sides, [*context.assumptions, *given])
+    if (
+        verdict.status == "undecided"
+        and may_assume
+        and (found := _wrong_variance(context, sides, line))
+    ):
+        return found
     if verdict.counterexample is None:
         return Finding(line, verdict.status, verdict.reason)
     refuted = Finding(line, "refuted", str(verdict.counterexample))
@@ -56,6 +62,21 @@ def _at_a_minimum(context: Context, sides: Sides, line: int) -> Finding | None:
             context.at_minimum = True
             return Finding(line, "assumed", f"the derivative on line {slip.line} is zero")
     return None
+
+
+def _wrong_variance(context: Context, sides: Sides, line: int) -> Finding | None:
+    """Put a formula for sigma back into its equation, which the search cannot solve."""
+    sigma, exponent = sides[0].as_base_exp()
+    equations = context.minimum_for(sides)
+    if not (sigma.is_Symbol and sigma.is_positive) or sigma.name not in equations:
+        return None
+    slope = substitute(unfold(equations[sigma.name].lhs), {sigma: sides[1] ** (1 / exponent)})
+    example = check(slope, 0).counterexample
+    if example is None or sides[1].has(sigma) or any(r.is_slip for r in context.remarks):
+        return None
+    return Finding(
+        line, "refuted", f"put into the derivative by {sigma}, which must be 0: {example}"
+    )
 
 
 def set_to_zero(context: Context, slopes: list[sp.Derivative], line: int) -> Finding:

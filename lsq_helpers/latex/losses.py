@@ -10,10 +10,11 @@ from lsq_helpers.latex.roles import Roles
 
 @dataclass
 class Loss:
-    """A function of the parameters. `stated` holds those whose derivative was set to zero."""
+    """A function of the parameters."""
 
     value: sp.Expr
-    stated: set[str] = field(default_factory=set)
+    shown: set[str] = field(default_factory=set)  # Parameters whose derivative was worked out.
+    stated: set[str] = field(default_factory=set)  # Those whose derivative was set to zero.
 
     def equations(self, roles: Roles, claim: tuple[sp.Expr, sp.Expr]) -> dict[str, sp.Eq]:
         """Return, by parameter, the equations of a minimum that could bear on `claim`."""

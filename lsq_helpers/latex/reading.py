@@ -72,9 +72,9 @@ def _scope_of(expressions: Sequence[sp.Basic], closed: bool) -> Scope:
         for index, *ends in loop.limits:
             scope.indices.add(index.name)
             if len(ends) == 2 and ends[0] in (0, 1) and ends[1].is_Atom:
-                scope.ranges[index.name] = extent = int(ends[0]), str(ends[1])
+                scope.ranges[index.name] = extent = int(ends[0]), str(ends[1]), 0
                 entries = (e for e in loop.atoms(sp.Indexed) if e.indices == (index,))
-                scope.extents |= {stem_of(entry): extent for entry in entries}
+                scope.extents |= {entry.base.name: extent for entry in entries}
     return scope
 
 

@@ -7,11 +7,22 @@ import sympy as sp
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import AppliedUndef
 
-from lsq_helpers.latex.expressions import Leaf, leaves, renamed, rewrite, stem_of, stems, symbol
+from lsq_helpers.latex.expressions import (
+    Leaf,
+    leaves,
+    outside_sums,
+    renamed,
+    rewrite,
+    scalars,
+    stem_of,
+    stems,
+    symbol,
+)
 from lsq_helpers.latex.names import DATA_LETTERS
 from lsq_helpers.latex.tokens import GREEK
 
 NOISE = re.compile(r"(?:e|epsilon|u|r|eta|nu|xi)(?:hat)?")
+TRUE = "_true"  # Ends the stem of a true value that is kept apart from its estimate.
 _PLAIN = re.compile(rf"(?:[a-z]|{'|'.join(GREEK.split())})(?:_\d+)?")
 _ESTIMATED = re.compile(r"hat|star|opt|O?LS|MLE?")
 _COUNTERPARTS = {"a": "alpha", "b": "beta", "alpha": "a", "beta": "b"}
@@ -50,6 +61,14 @@ class Roles:
         """Return the parameters that `expressions` hold."""
         return {found for stem in stems(*expressions) if (found := self.parameter(stem))}
 
+    def loose(self, expr: sp.Expr) -> set[str]:
+        """Return the scalars of `expr` that belong to no loss."""
+        return {stem for stem in scalars(expr) - self.constants if not self.parameter(stem)}
+
+    def note_barred(self, arrays: set[str]) -> None:
+        """Take arrays that have a mean for data, unless they are named as residuals are."""
+        self.data |= {stem for stem in arrays if len(stem) == 1 and not NOISE.fullmatch(stem)}
+
     def identified(self, expr: sp.Expr, true_values: bool = False) -> sp.Expr:
         """Write each estimate as its parameter, since notes add the hats as they go.
 
@@ -62,7 +81,7 @@ class Roles:
             if parameter is None or isinstance(leaf, AppliedUndef):
                 return leaf
             is_true = true_values and stem == _ESTIMATED.sub("", parameter)
-            return renamed(leaf, f"{stem}_true" if is_true else parameter)
+            return renamed(leaf, stem + TRUE if is_true else parameter)
 
         return rewrite(expr, rule)
 
@@ -92,10 +111,10 @@ class Roles:
         arrays = {stem_of(leaf) for leaf in found if leaf.is_Indexed}
         weights = {stem for stem in arrays if self.parameter(stem) or stem in ("theta", "beta")}
         weights |= {stem_of(e) for e in found if _is_summed_within(value, e) and stem_of(e) == "w"}
-        scalars = {leaf.name for leaf in found if leaf.is_Symbol} - set(DATA_LETTERS)
-        unknowns = weights | {stem for stem in scalars if self._is_fitted(value, stem)}
+        letters = scalars(value) - set(DATA_LETTERS)
+        unknowns = weights | {stem for stem in letters if self._is_fitted(value, stem)}
         fitted = [s for s in value.atoms(ExprWithLimits) if stems(s) & unknowns]
-        direct = {stem_of(e) for s in fitted for e in _direct_leaves(s.function)}
+        direct = {stem_of(e) for s in fitted for e in outside_sums(s.function)}
         data = arrays - weights
         if not fitted or not data <= direct or value.has(AppliedUndef):
             return False
@@ -103,7 +122,7 @@ class Roles:
             return False
         self.add_parameters(unknowns)
         self.data |= data
-        self.constants |= {stem for stem in scalars - unknowns if is_plain(stem)}
+        self.constants |= {s for s in letters - unknowns if is_plain(s) or s.startswith("sigma_")}
         return True
 
     def _is_fitted(self, value: sp.Expr, stem: str) -> bool:
@@ -117,11 +136,6 @@ class Roles:
         return any(
             symbol(stem) in leaves(s) and s.has(sp.Indexed) for s in value.atoms(ExprWithLimits)
         )
-
-
-def _direct_leaves(expr: sp.Expr) -> set[Leaf]:
-    """Return the leaves of `expr` that are not inside a sum."""
-    return leaves(expr.xreplace({inner: sp.Dummy(integer=True) for inner in expr.atoms(sp.Sum)}))
 
 
 def _is_summed_within(value: sp.Expr, entry: Leaf) -> bool:

@@ -1,5 +1,6 @@
 """What the letters of some formulas stand for, learnt from how they are used."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +8,7 @@ from lsq_helpers.latex.known import Known
 from lsq_helpers.latex.names import Name, name_of
 from lsq_helpers.latex.syntax import Node
 
-Range = tuple[int, str]  # The first value, and the letter or number that is the last.
+Range = tuple[int, str, int]  # (0, "m", -1) runs from 0 to m - 1.
 USUAL_INDICES = frozenset("ijk")
 
 
@@ -21,7 +22,7 @@ class Scope:
     sizes: set[str] = field(default_factory=set)
     letters: set[str] = field(default_factory=set)
     ranges: dict[str, Range] = field(default_factory=dict)  # By index.
-    extents: dict[str, Range] = field(default_factory=dict)  # By array.
+    extents: dict[str, Range] = field(default_factory=dict)  # By array, with ^ if it is raised.
     arrays: dict[str, bool] = field(default_factory=dict)  # Whether its index is raised.
     functions: set[str] = field(default_factory=set)
 
@@ -35,8 +36,9 @@ class Scope:
         if self.ranges:
             return self.ranges.get("i") or next(iter(self.ranges.values()))
         candidates = "mnN" if any(self.arrays.values()) else "nN"
-        used = (size for size in candidates if size in self.letters | self.sizes)
-        return 1, next(used, candidates[0])
+        free = [size for size in candidates if size not in self.indices - self.sizes]
+        used = (size for size in free if size in self.letters | self.sizes)
+        return 1, next(used, [*free, "M"][0]), 0
 
     def learn(self, trees: Sequence[Node]) -> None:
         """Note the indices, sizes, arrays and functions of `trees`. Later ranges replace earlier."""
@@ -48,7 +50,7 @@ class Scope:
         for node in nodes:
             name = self.name(node)
             if name and name.indices:
-                self.arrays[name.stem] = name.raised
+                self.arrays[name.stem] = name.raised or self.arrays.get(name.stem, False)
                 self.indices |= _letters(name.indices) - self.sizes
             self._learn_term(node.factors)
 
@@ -59,7 +61,7 @@ class Scope:
             if span := _plain_range(operator):
                 self.ranges[index] = span
         if last:
-            self.sizes |= _letters([last])
+            self.sizes |= _letters([last]) - {"i", "j"}
 
     def _learn_term(self, factors: Sequence[Node]) -> None:
         for place, node in enumerate(factors[:-1]):
@@ -67,7 +69,7 @@ class Scope:
             if node.kind == "big" and (span := _plain_range(node)):
                 for name in self.names(factors[place + 1 :]):
                     if [index.text for index in name.indices] == [limits(node)[0]]:
-                        self.extents[name.stem] = span
+                        self.extents[name.stem + "^" * name.raised] = span
             elif after.kind == "round" and after.parts[0].kind == "list":
                 if function := self.name(node):
                     self.functions.add(function.stem)
@@ -102,8 +104,10 @@ def _plain_range(operator: Node) -> Range | None:
     if last is None or last.text in USUAL_INDICES - {"k"} or "." in last.text:
         return None
     start = first.spelling() if first else "1"
+    if start == "0" and re.fullmatch("[A-Za-z]-1", last.spelling()):
+        return 0, last.spelling()[0], -1
     plain = start in ("0", "1") and (last.is_plain("letter") or last.is_plain("number"))
-    return (int(start), last.text) if plain else None
+    return (int(start), last.text, 0) if plain else None
 
 
 def _letters(trees: Iterable[Node]) -> set[str]:

@@ -29,6 +29,7 @@ class Step:
     opens_chain: bool  # A later step of a chain only rewrites, so it cannot be a new condition.
     derivative: sp.Expr | None = None  # The derivative that the chain is working out.
     one_case: bool = False
+    has_bar: bool = False
 
 
 @dataclass(frozen=True)

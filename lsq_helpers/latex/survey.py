@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lsq_helpers.latex.derivatives import differential, with_slashes_as_fractions
-from lsq_helpers.latex.names import DATA_LETTERS
+from lsq_helpers.latex.names import DATA_LETTERS, RANDOM
 from lsq_helpers.latex.scope import USUAL_INDICES, Scope
 from lsq_helpers.latex.statements import Chain
 from lsq_helpers.latex.syntax import Node
@@ -21,7 +21,8 @@ def survey(chains: Sequence[Chain]) -> tuple[Scope, set[str]]:
     scope = Scope()
     scope.learn(trees)
     terms = (with_slashes_as_fractions(node.factors) for tree in trees for node in tree.walk())
-    found = filter(None, (differential(term[0]) for term in terms))
+    found = list(filter(None, (differential(term[0]) for term in terms)))
+    operands = {derivative.operand.factors[0].text for derivative in found if derivative.operand}
     names = (scope.name(variable) for derivative in found for variable in derivative.variables)
     variables = {name.stem for name in names if name and name.letter not in DATA_LETTERS}
     scope.sizes -= variables
@@ -34,7 +35,11 @@ def survey(chains: Sequence[Chain]) -> tuple[Scope, set[str]]:
         ):
             function, argument = map(scope.name, (first.factors[0], first.factors[1].parts[0]))
             if function and argument and function.stem not in scope.sizes | variables | {"n"}:
-                scope.functions |= {function.stem} - {"E", "V", "P", "Var", "var", "SE", "SD"}
+                scope.functions |= (
+                    {function.stem}
+                    if function.stem in operands or not RANDOM.fullmatch(function.letter)
+                    else set()
+                )
     return scope, variables
 
 

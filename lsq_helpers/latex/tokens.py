@@ -112,8 +112,8 @@ _TOKEN = re.compile(
   | \\(?:text(?:rm|it|bf|sf|normal)?|mathrm|mathit|mathsf|operatorname\*?|mbox|(?:short)?intertext)
         \s*(?P<words>{_BRACED}|(?<=\s)[A-Za-z])
   | \\math(?:cal|scr)\s*(?P<curly>\{{\s*[A-Z]\s*\}}|[A-Z])
-  | (?P<name>(?:[RTE]SS|SS[ERT]O?|R?MS[ER]|SS(?=_)|S(?:XX|XY|YY|xx|xy|yy)|[Cc]ost|[Ll]oss
-        |[Ee]rror|[Ss]lope|[Ii]ntercept|[Vv]ar|[Cc]ov|[Cc]orr|SE|SD))
+  | (?P<name>(?:[RTE]SS|SS[ERT]O?|R?MS[ER]|(?:SS|ss)(?=_)|N?LL|S(?:XX|XY|YY|xx|xy|yy)|[Cc]ost|[Ll]oss
+        |[Ee]rror|[Ss]lope|[Ii]ntercept|[Vv]ar|[Cc]ov|[Cc]orr|SE|SD)|\\Delta(?=\s*(?:[=}}/),.^&:]|\\equiv|$)))
   | (?P<other>\\[A-Za-z]+ | \\. | exp|log|ln | := | =: | \.\.\. | . )
     """,
     re.VERBOSE | re.DOTALL,
@@ -144,7 +144,7 @@ def tokenize(text: str) -> list[Token]:
             before[-1:] == ["UP"] or before == ["UP", "LBRACE"]
         ):
             kind, value = "LETTER", "star"
-        elif kind == "TEXT" and before in (["DOWN", "LBRACE"], ["UP", "LBRACE"]):
+        elif kind in ("TEXT", "OPTIMUM") and before in (["DOWN", "LBRACE"], ["UP", "LBRACE"]):
             kind, value = "LETTER", re.sub(r"\W", "", value)
         elif kind == "RBRACE" and before in (
             ["RELATION", "LBRACE"],
@@ -167,7 +167,7 @@ def _classify(match: re.Match[str]) -> tuple[str, str]:
     if match["curly"]:
         return "LETTER", match["curly"].strip("{} ") + "cal"
     if match["name"]:
-        return "LETTER", match["name"]
+        return "LETTER", match["name"].lstrip("\\")
     text = match["other"]
     if match["words"]:
         text = match["words"].removeprefix("{").removesuffix("}")

@@ -15,13 +15,12 @@ from lsq_helpers.latex import values
 from lsq_helpers.latex.arithmetic import power, real
 from lsq_helpers.latex.derivatives import Differential, differential, with_slashes_as_fractions
 from lsq_helpers.latex.errors import Malformed, Unsupported
-from lsq_helpers.latex.expressions import free_indices, leaves, stem_of
-from lsq_helpers.latex.names import DATA_LETTERS, Name
+from lsq_helpers.latex.expressions import free_indices, leaves, outside_sums, stem_of
+from lsq_helpers.latex.names import DATA_LETTERS, RANDOM, Name
 from lsq_helpers.latex.scope import Scope, limits
 from lsq_helpers.latex.syntax import Node
 
 Factors = deque[Node]  # What is left of a term. Each reading method takes from its front.
-_RANDOM = re.compile(r"[EVP]|[Vv]ar|[Cc]ov|[Cc]orr|SE|SD|se|sd|Pr|[Bb]ias|tr|Ncal|Ecal")
 _FUNCTIONS = ("f", "g", "h", "J", "L", "ell", "Lcal")
 _FUNCTIONS_OF_ONE_NAME = re.compile(r"[plCFGQRS]|phi|\w*[A-Z]{2}\w*|[Cc]ost|[Ll]oss|[Ee]rror")
 
@@ -163,6 +162,8 @@ class Translator:
                 raise Unsupported("write a mean without an index", at)
             indices = [self.value(index) for index in name.indices]
             return values.entry(scope, name.stem, indices, name.raised, at)
+        if name.stem in self.bound:
+            return values.index_symbol(scope, name.stem)
         if scope.known.find(name.stem, False, at) is not None:
             return values.scalar(scope, name.stem, at)
         bare = replace(name, label="").stem
@@ -181,13 +182,15 @@ class Translator:
         if known is not None:
             return isinstance(known, Named) and bool(known.args[2]) and not name.indices
         if (
-            _RANDOM.fullmatch(name.letter)
+            RANDOM.fullmatch(name.letter)
             and not name.indices
             and name.stem not in self.scope.functions
         ):
             raise Unsupported("expectations and variances are outside this notation", at)
-        if bracket.kind == "square" or name.indices or [m for m, _ in name.rest if m != "'"]:
+        if bracket.kind == "square" or name.indices:
             return False
+        if any(mark != "'" for mark, _ in name.rest):  # As in chi^2(a, b).
+            return bracket.parts[0].kind == "list"
         one_name = self.scope.name(bracket.parts[0]) is not None
         usual = name.letter in _FUNCTIONS or (
             one_name and _FUNCTIONS_OF_ONE_NAME.fullmatch(name.letter)
@@ -204,8 +207,8 @@ class Translator:
             call = function(*arguments)
         except (ValueError, TypeError):
             raise Unsupported(f"{name.stem} takes other arguments", bracket.at) from None
-        if not name.rest:
-            return call
+        if not name.rest or name.rest[0][0] != "'":
+            return self._raised(call, name.rest)
         if len(arguments) != 1 or not arguments[0].is_Symbol:
             raise Unsupported("this ' is outside this notation", bracket.at)
         return sp.Derivative(call, (arguments[0], len(name.rest)))
@@ -274,6 +277,8 @@ class Translator:
                 raise Unsupported("it is unclear which index this runs over", at)
         if free:
             return free.pop(), body
+        if any(leaf.is_Indexed for leaf in outside_sums(body)):
+            raise Unsupported("it is unclear which index this runs over", at)
         index = values.index_symbol(self.scope, "i")
         body = values.observed(self.scope, body, index, at)
         if any(re.fullmatch(r"[d-lo-z]|epsilon", str(leaf)) for leaf in leaves(body)):
@@ -311,6 +316,8 @@ def _without_bold(node: Node) -> Node:
 def translator(scope: Scope, trees: list[Node]) -> Translator:
     """Return a translator for `trees`, which are read together, and teach them to `scope`."""
     scope.learn(trees)
-    arrays = {name.stem for name in scope.names(trees) if len(name.indices) == 1}
+    arrays = {
+        name.stem for name in scope.names(trees) if len(name.indices) == 1 and not name.raised
+    }
     from_zero = {f"{stem}_0" for stem in arrays if scope.extents.get(stem, (1,))[0] == 0}
     return Translator(scope, frozenset(arrays | from_zero))

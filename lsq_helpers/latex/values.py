@@ -6,7 +6,7 @@ import sympy as sp
 
 from lsq_helpers.algebra import named, to_latex
 from lsq_helpers.latex.errors import Unsupported
-from lsq_helpers.latex.expressions import Leaf, array, leaves, rewrite, stem_of, symbol
+from lsq_helpers.latex.expressions import Leaf, array, leaves, rewrite, symbol
 from lsq_helpers.latex.names import DATA_LETTERS, Name
 from lsq_helpers.latex.scope import Range, Scope
 
@@ -18,11 +18,11 @@ def scalar(scope: Scope, stem: str, at: int) -> sp.Expr:
     """Return the caller's scalar called `stem`, or else a new symbol."""
     if (known := scope.known.find(stem, False, at)) is not None:
         return known
-    if stem in scope.indices:
+    if stem in scope.indices - scope.sizes:
         return sp.Symbol(stem, integer=True)
     if stem == "pi":
         return sp.pi
-    if scope.known.find(stem, True, at) is not None:
+    if scope.known.find(stem, True, at) is not None:  # Its index may yet be implied by a sum.
         return symbol(stem)
     _refuse_if_closed(scope, stem, at)
     if stem in scope.sizes or stem in ("n", scope.usual_range()[1]):
@@ -37,7 +37,7 @@ def entry(scope: Scope, stem: str, indices: Sequence[sp.Expr], raised: bool, at:
         if scope.known.find(stem, False, at) is not None and scope.closed:
             raise Unsupported(f"{stem} is a single number, so it takes no index", at)
         _refuse_if_closed(scope, stem, at)
-        return array(stem, scope.arrays.get(stem, raised))[tuple(indices)]
+        return array(stem, raised)[tuple(indices)]
     try:
         return known[tuple(indices)]
     except (ValueError, TypeError, IndexError):
@@ -51,8 +51,9 @@ def _refuse_if_closed(scope: Scope, stem: str, at: int) -> None:
 
 def span(scope: Scope, index: sp.Symbol, extent: Range, at: int) -> tuple[sp.Expr, ...]:
     """Return the limits of a SymPy sum over `extent`."""
-    first, last = extent
-    return index, sp.Integer(first), sp.Integer(last) if last.isdigit() else scalar(scope, last, at)
+    first, size, shift = extent
+    last = sp.Integer(size) if size.isdigit() else scalar(scope, size, at)
+    return index, sp.Integer(first), last + shift
 
 
 def index_symbol(scope: Scope, letter: str) -> sp.Symbol:
@@ -73,7 +74,7 @@ def observed(scope: Scope, expr: sp.Expr, index: sp.Expr, at: int) -> sp.Expr:
 
     def rule(leaf: Leaf) -> sp.Expr:
         if leaf.is_Symbol and is_data(scope, leaf.name):
-            return entry(scope, leaf.name, [index], False, at)
+            return entry(scope, leaf.name, [index], scope.arrays.get(leaf.name, False), at)
         return leaf
 
     return rewrite(expr, rule)
@@ -81,9 +82,9 @@ def observed(scope: Scope, expr: sp.Expr, index: sp.Expr, at: int) -> sp.Expr:
 
 def extent_of(scope: Scope, expr: sp.Expr, index: sp.Symbol) -> Range:
     """Return the range of `index` in a sum of `expr` that is written without limits."""
-    arrays = sorted(stem_of(e) for e in leaves(expr) if e.is_Indexed and e.indices == (index,))
-    extents = [scope.extents[stem] for stem in arrays if stem in scope.extents]
-    return scope.ranges.get(index.name) or next(iter(extents), scope.usual_range())
+    arrays = sorted(e.base.name for e in leaves(expr) if e.is_Indexed and e.indices == (index,))
+    extents = (scope.extents[name] for name in arrays if name in scope.extents)
+    return next(extents, scope.ranges.get(index.name) or scope.usual_range())
 
 
 def mean(scope: Scope, inside: sp.Expr, at: int) -> sp.Expr:
@@ -94,8 +95,7 @@ def mean(scope: Scope, inside: sp.Expr, at: int) -> sp.Expr:
     term = observed(scope, inside, index, at)
     if term == inside and inside.is_Symbol:
         term = entry(scope, inside.name, [index], False, at)
-    extents = [scope.extents[stem_of(e)] for e in leaves(term) if stem_of(e) in scope.extents]
-    _, first, last = limits = span(scope, index, min(extents, default=scope.usual_range()), at)
+    _, first, last = limits = span(scope, index, extent_of(scope, term, index), at)
     bar = r"\bar" if inside.is_Symbol else r"\overline"
     return named(f"{bar}{{{to_latex(inside)}}}", sp.Sum(term, limits) / (last - first + 1))
 
@@ -111,7 +111,7 @@ def inner_product(
     taken = {str(s) for index in indices for s in index.free_symbols}
     index = index_symbol(scope, next(letter for letter in "jkl" if letter not in taken))
     features = "p" if scope.usual_range()[1] == "d" else "d"
-    extent = scope.extents.get(weights.stem, (1, features))
+    extent = scope.extents.get(weights.stem, (1, features, 0))
     scope.sizes.add(extent[1])
     weight = entry(scope, weights.stem, [index], False, at)
     feature = entry(scope, row.stem, [*indices, index], row.raised, at)
