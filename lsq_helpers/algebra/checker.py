@@ -53,7 +53,9 @@ def _decide(claim: Claim) -> Verdict:
     except Undecided:
         if example := search.run(THOROUGH):
             return Verdict("refuted", counterexample=example)
-        raise
+        if not claim.given:
+            raise
+        inequalities = prove(Claim(claim.sides, ()))  # a given can get in the way of a proof
     # A condition must not excuse a case in which both sides have values, and they differ.
     excuses = inequalities or any(isinstance(node, sp.sign) for node in claim.nodes)
     if excuses and (example := search.run(THOROUGH)):

@@ -93,15 +93,17 @@ def _sum(*terms: Any) -> sp.MatrixExpr:
 
 
 def _product(*factors: Any) -> sp.MatrixExpr:
+    left, right = map(sp.sympify, factors)
+    if isinstance(left, sp.Transpose) and isinstance(right, sp.MatMul) and left.arg == right:
+        right = MatrixSum(right)  # (Xv)ᵀ(Xv) keeps both its brackets
     flat = [
         part
-        for factor in map(sp.sympify, factors)
+        for factor in (left, right)
         for part in (factor.args if isinstance(factor, sp.MatMul) else [factor])
     ]
     matrices = [part for part in flat if part.is_Matrix]
-    for left, right in zip(matrices, matrices[1:], strict=False):
-        if left.cols != right.rows:
-            raise ValueError(f"A {left.shape} matrix can't multiply a {right.shape} matrix.")
+    if left.is_Matrix and right.is_Matrix and left.cols != right.rows:
+        raise ValueError(f"A {left.shape} matrix can't multiply a {right.shape} matrix.")
     number = sp.Mul(*(part for part in flat if not part.is_Matrix))
     return MatrixProduct(*([] if number == 1 else [number]), *matrices)
 
@@ -127,6 +129,10 @@ class Entry(sp.Expr):
 
     def __new__(cls, of: Any, row: Any, column: Any = 1) -> "Entry":
         return super().__new__(cls, *map(sp.sympify, (of, row, column)))
+
+    def _eval_derivative_matrix_lines(self, variable: sp.MatrixSymbol) -> list[Any]:
+        # SymPy's default would be a silent zero.
+        raise ValueError("SymPy can't differentiate this. Use Gradient, or diff the 1×1 matrix.")
 
 
 def scalar(one_by_one: sp.MatrixExpr) -> sp.Expr:

@@ -6,7 +6,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.symbol import Str
 
-from lsq_helpers.algebra.matrices import AsWritten
+from lsq_helpers.algebra.matrices import AsWritten, MatrixSum
 from lsq_helpers.algebra.scope import Binder, Replacements, free, substitute
 
 
@@ -20,7 +20,10 @@ class Shorthand(sp.Basic):
         raise NotImplementedError
 
     def doit(self, **hints: Any) -> sp.Expr:
-        return self.value.doit(**hints)
+        return self  # SymPy calls this unasked, as in abs(). `unfold` is the way to drop names.
+
+    def _eval_derivative_matrix_lines(self, variable: sp.MatrixSymbol) -> list[Any]:
+        return self.value._eval_derivative_matrix_lines(variable)
 
     def _eval_derivative(self, variable: sp.Basic) -> sp.Expr:
         return self.value.diff(variable)
@@ -115,6 +118,8 @@ class Arranged(Shorthand, sp.Expr):
 
     def __new__(cls, *parts: Any) -> "Arranged":
         numbers = [sp.sympify(part, strict=True) for part in parts]
+        if cls is plus and all(number.is_Matrix for number in numbers):
+            return MatrixSum(*numbers)
         if any(number.is_Matrix for number in numbers):
             raise ValueError("Matrices keep their order already. Use + and * on them.")
         return sp.Expr.__new__(cls, *numbers)

@@ -9,8 +9,8 @@ import numpy as np
 import sympy as sp
 from sympy.printing.numpy import NumPyPrinter
 
-from lsq_helpers.algebra.matrices import Entry, Rows
-from lsq_helpers.algebra.meaning import unfold
+from lsq_helpers.algebra.matrices import Entry, Gradient, Rows
+from lsq_helpers.algebra.meaning import entry, unfold
 from lsq_helpers.algebra.scope import free, peel
 
 
@@ -63,13 +63,13 @@ def compute(expr: Any, values: Mapping[sp.Basic, Any]) -> Any:
         elif isinstance(variable, sp.IndexedBase):
             known[variable] = value if isinstance(value, Numbered) else numbered(value)
         else:
-            whole = variable.is_integer and isinstance(value, int | np.integer)
+            whole = variable.is_integer and np.asarray(value).dtype.kind in "iu"
             known[variable] = np.asarray(value, dtype=int if whole else float)
     if missing := [str(variable) for variable in variables if variable not in known]:
         raise ValueError(f"compute needs a value for {', '.join(missing)}.")
     arguments = [known[variable] for variable in variables]
     depth = max(
-        (a.ndim for v, a in zip(variables, arguments, strict=True) if v.is_Symbol), default=0
+        (np.ndim(a) for v, a in zip(variables, arguments, strict=True) if v.is_Symbol), default=0
     )
     result = np.squeeze(function(depth, *arguments))
     return result if result.ndim else float(result)
@@ -113,6 +113,16 @@ class _Printer(NumPyPrinter):
         pattern, index, count = (self._print(arg) for arg in expr.args)
         row = f"broadcast_arrays({index}, *{pattern})[1:]"
         return f"(lambda {index}: column_stack({row}))(arange(1, {count} + 1))"
+
+    def _print_Gradient(self, expr: Gradient) -> str:
+        r, c = sp.Dummy("r", integer=True), sp.Dummy("c", integer=True)
+        term = self._print(unfold(entry(expr, r, c)))
+        rows, columns = (f"range(1, {self._print(size)} + 1)" for size in expr.shape)
+        inner = f"[squeeze({term}) for {self._print(c)} in {columns}]"
+        return f"array([{inner} for {self._print(r)} in {rows}])"
+
+    def _print_KroneckerDelta(self, expr: sp.KroneckerDelta) -> str:
+        return f"(1 * ({self._print(expr.args[0])} == {self._print(expr.args[1])}))"
 
     def _print_Identity(self, expr: sp.Identity) -> str:
         return f"eye(int({self._print(expr.rows)}))"

@@ -144,7 +144,10 @@ class _Printer(LatexPrinter):
         simple = _is_letter(base) or isinstance(base, sp.Abs | Entry) or text.isdigit()
         if isinstance(base, Name) and text.endswith(")"):
             simple = False
-        return (text if simple and "^" not in text else _brackets(text)) + f"^{{{exponent}}}"
+        closed = isinstance(base, Rows | sp.MatrixBase)
+        return (
+            text if closed or (simple and "^" not in text) else _brackets(text)
+        ) + f"^{{{exponent}}}"
 
     def _print_Pow(self, expr: sp.Pow) -> str:
         if expr.exp == sp.S.Half:
@@ -195,7 +198,11 @@ class _Printer(LatexPrinter):
         return rf"\log {text}" if _is_open(expr) else r"\log" + _brackets(text)
 
     def _print_Abs(self, expr: sp.Abs) -> str:
-        return _brackets(self._print(expr.args[0]), "||")
+        inside = expr.args[0]
+        minuses = sum(map(is_negative, inside.args)) if isinstance(inside, sp.Add) else 0
+        if 0 < 2 * minuses < len(inside.args):  # SymPy turns |Y − a − b| into |a + b − Y|
+            inside = -inside
+        return _brackets(self._print(inside), "||")
 
     def _print_Indexed(self, expr: sp.Indexed) -> str:
         """Write X[i] as X_i. An array called "x^" has its first subscript raised: x_j^(i)."""

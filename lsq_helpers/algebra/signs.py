@@ -75,10 +75,14 @@ def _mirrored(factors: list[sp.MatrixExpr]) -> bool:
             (factors[0], factors[-k:], factors[1:-k]),
             (factors[-1], factors[:k], factors[k:-1]),
         ):
-            if isinstance(outer, sp.Transpose) and _factors(outer.arg) == group:
+            if isinstance(outer, sp.Transpose) and _factors(outer.arg) == sum(
+                map(_factors, group), []
+            ):
                 return _mirrored(middle)
     return False
 
 
 def _factors(matrix: sp.MatrixExpr) -> list[sp.Basic]:
-    return list(matrix.args) if isinstance(matrix, sp.MatMul) else [matrix]
+    if isinstance(matrix, sp.MatMul) or (isinstance(matrix, sp.MatAdd) and len(matrix.args) == 1):
+        return sum(map(_factors, matrix.args), [])
+    return [matrix]

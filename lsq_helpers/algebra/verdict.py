@@ -121,12 +121,30 @@ class Verdict:
         sizes = listed([write(size) for size in self.sizes])
         phrases = [_("proved for every {sizes}", sizes=sizes) if sizes else _("proved")]
         if self.conditions:
-            needs = listed([_condition(condition, write) for condition in self.conditions])
+            needs = listed(_in_words(self.conditions, write))
             phrases.append(_("provided that {conditions}", conditions=needs))
         return listed(phrases)
 
 
-def _condition(condition: sp.Basic, write: Writer) -> str:
-    if isinstance(condition.lhs, sp.Determinant) and isinstance(condition, sp.Ne):
-        return _("{matrix} is invertible", matrix=write(condition.lhs.arg))
-    return write(condition)
+def _in_words(conditions: tuple[sp.Basic, ...], write: Writer) -> list[str]:
+    bounds = [c for c in conditions if isinstance(c, sp.Le)]
+    phrases = []
+    for condition in conditions:
+        left, right = condition.args
+        if isinstance(left, sp.Determinant) and isinstance(condition, sp.Ne):
+            phrases.append(_("{matrix} is invertible", matrix=write(left.arg)))
+        elif condition in bounds and left.is_Number and any(b.lhs == right for b in bounds):
+            continue  # it is written in front of the upper bound, as in 1 ≤ k ≤ n
+        elif condition in bounds:
+            lower = [b.lhs for b in bounds if b.rhs == left and b.lhs.is_Number]
+            text = write(condition)
+            if lower:
+                text = (
+                    rf"${max(lower)} \leq {text[1:]}"
+                    if text[0] == "$"
+                    else f"{max(lower)} ≤ {text}"
+                )
+            phrases.append(text)
+        else:
+            phrases.append(write(condition))
+    return phrases

@@ -1,0 +1,13 @@
+"""A seeded sample of the changes that tests/mutate.py makes in full."""
+
+import pytest
+from book_cells import NOTEBOOKS
+from mutate import try_notebook
+
+CHAPTERS = [path for path in NOTEBOOKS if path.parent.name == "notebooks"]
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_changed_derivation_raises(path):
+    counts, survivors = try_notebook(path, sample=6)
+    assert survivors == [] and counts["caught"] > 0
