@@ -1,0 +1,186 @@
+"""Figures for chapter 6, how sure we are. Areas are in m², prices in thousands of dollars."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import norm
+
+from lsq_helpers.figures import parts
+from lsq_helpers.figures.parts import number
+from lsq_helpers.figures.picture import Picture
+from lsq_helpers.figures.theme import (
+    FIT,
+    INK,
+    OTHER,
+    RESIDUAL,
+    TRUTH,
+    panel,
+    panels,
+    themed,
+)
+from lsq_helpers.fitting import fit_line
+from lsq_helpers.language import _
+
+__all__ = ["bands", "intervals", "many_lines", "rivals", "sampling"]
+
+
+@themed()
+def many_lines(area: ArrayLike, price: ArrayLike, samples: ArrayLike) -> Picture:
+    """Draw one fitted line for each row of `samples`, which holds the houses' row numbers.
+
+    Examples
+    --------
+    >>> many_lines([80, 120, 200], [110, 190, 240], [[0, 1], [1, 2]]).alt[-27:]
+    'slopes run from 0.6 to 2.0.'
+    """
+    x, y = parts.paired(area, price)
+    rows = np.asarray(samples)
+    lines = np.array([fit_line(x[row], y[row]).coef for row in rows])
+    figure, ax = panel()
+    parts.houses(ax, x, y)
+    ax.set(xlim=(0, 1.05 * x.max()), ylim=(0, 1.05 * y.max()))
+    for w0, w1 in lines:
+        parts.line(ax, w0, w1, linewidth=1, alpha=0.6)
+    caption = _(
+        "Each of these {lines} lines is the best line for a different sample of {count} houses.",
+        lines=len(rows),
+        count=rows.shape[1],
+    )
+    alt = _(
+        "A bundle of lines over the houses, narrow in the middle and spreading toward the ends. "
+        "The slopes run from {low} to {high}.",
+        low=number(lines[:, 1].min(), 1),
+        high=number(lines[:, 1].max(), 1),
+    )
+    return Picture(figure, caption, alt)
+
+
+@themed()
+def sampling(errors: ArrayLike, slopes: ArrayLike, truth: float, spread: float) -> Picture:
+    """Draw simulated `errors`, and the `slopes` they gave under a bell of the predicted `spread`.
+
+    Examples
+    --------
+    >>> sampling([-1, 0, 1], [1, 2, 3], 2, 0.8).alt[-27:]
+    'standard deviation of 0.82.'
+    """
+    errors, slopes = np.ravel(errors), np.ravel(slopes)
+    figure, (left, right) = panels()
+    # The last thousandth of a long tail would squeeze the rest into a corner.
+    left.hist(errors, 40, range=(errors.min(), np.quantile(errors, 0.999)), color=RESIDUAL)
+    left.set(title=_("Simulated noise"), xlabel=_("Error ε ($1,000s)"), yticks=[])
+    left.set_ylabel(_("How often"))
+    grid = truth + spread * np.linspace(-4, 4, 49)
+    right.hist(slopes, grid, density=True, color=FIT, alpha=0.55)
+    right.plot(grid, norm.pdf(grid, truth, spread), color=INK, linewidth=1.4)
+    right.axvline(truth, color=TRUTH, linestyle="--")
+    right.set(title=_("Fitted slopes"), xlabel=_("Slope ($1,000s per m²)"), yticks=[])
+    caption = _(
+        "The noise is lopsided, yet the slopes of {count} simulated samples average to the true "
+        "slope (dashed). The curve is a Gaussian bell with the predicted standard deviation.",
+        count=number(slopes.size),
+    )
+    alt = _(
+        "Left: a histogram of the noise. Right: a histogram of slopes under a bell, with a mean "
+        "of {mean} and a standard deviation of {spread}.",
+        mean=number(slopes.mean(), 2),
+        spread=number(slopes.std(), 2),
+    )
+    return Picture(figure, caption, alt)
+
+
+@themed()
+def intervals(centres: ArrayLike, margins: ArrayLike, truth: float) -> Picture:
+    """Draw intervals for the slope side by side, and pick out those that miss the `truth`.
+
+    Examples
+    --------
+    >>> intervals([1, 2, 4], [2, 1, 1], 2).alt[-26:]
+    'Of the 3 bars, 2 cross it.'
+    """
+    centres, margins = parts.paired(centres, margins)
+    sample, caught = np.arange(1, centres.size + 1), abs(centres - truth) <= margins
+    figure, ax = panel()
+    for chosen, look in [
+        (caught, {"color": FIT, "linewidth": 1.1, "label": _("Catches it")}),
+        (~caught, {"color": RESIDUAL, "linewidth": 3, "label": _("Misses it")}),
+    ]:
+        ax.vlines(sample[chosen], (centres - margins)[chosen], (centres + margins)[chosen], **look)
+    ax.axhline(truth, color=TRUTH, linestyle="--", label=_("True slope"))
+    ax.set(xlabel=_("Simulated sample"), ylabel=_("Slope ($1,000s per m²)"))
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1, handlelength=1)
+    caption = _(
+        "The true slope stands still, and the interval moves from sample to sample. "
+        "Here {caught} of {count} intervals catch it.",
+        caught=caught.sum(),
+        count=centres.size,
+    )
+    alt = _(
+        "Upright bars and a level line at the true slope. Of the {count} bars, {caught} cross it.",
+        caught=caught.sum(),
+        count=centres.size,
+    )
+    return Picture(figure, caption, alt)
+
+
+@themed()
+def bands(area: ArrayLike, price: ArrayLike) -> Picture:
+    """Draw the fitted line with its 95% confidence band and prediction band.
+
+    Examples
+    --------
+    >>> bands([80, 110, 140, 170], [100, 170, 150, 230]).caption[:30]
+    'The two 95% bands for 4 houses'
+    """
+    x, y = parts.paired(area, price)
+    fit, grid = fit_line(x, y), np.linspace(0, 1.15 * x.max(), 200)
+    figure, ax = panel(4.1)
+    wide, narrow = fit.prediction_band(grid), fit.confidence_band(grid)
+    ax.fill_between(
+        grid, *wide, color=RESIDUAL, alpha=0.2, linewidth=0, label=_("Prediction band: one house")
+    )
+    ax.fill_between(
+        grid, *narrow, color=FIT, alpha=0.35, linewidth=0, label=_("Confidence band: mean price")
+    )
+    parts.houses(ax, x, y)
+    ax.set_xlim(grid[0], grid[-1])
+    parts.line(ax, *fit.coef, linewidth=1.4)
+    parts.legend_above(ax)
+    caption = _(
+        "The two 95% bands for {count} houses. Both are narrowest at the mean area, {mean} m².",
+        count=number(x.size),
+        mean=number(x.mean()),
+    )
+    alt = _(
+        "A line inside a narrow band, inside a wide one. At the mean area they are {narrow} and "
+        "{wide} thousand dollars from edge to edge.",
+        narrow=number(np.ptp(fit.confidence_band(x.mean()))),
+        wide=number(np.ptp(fit.prediction_band(x.mean()))),
+    )
+    return Picture(figure, caption, alt)
+
+
+@themed()
+def rivals(least_squares: ArrayLike, two_houses: ArrayLike, truth: float) -> Picture:
+    """Compare the slopes that two rules find in the same simulated samples.
+
+    Examples
+    --------
+    >>> rivals([1, 3], [0, 4], 2).alt[-51:]
+    '1.00 for least squares and 2.00 for the two houses.'
+    """
+    ours, theirs = parts.paired(least_squares, two_houses)
+    edges = truth + theirs.std() * np.linspace(-3.5, 3.5, 43)
+    figure, ax = panel()
+    ax.hist(ours, edges, color=FIT, alpha=0.55, label=_("Least squares"))
+    ax.hist(theirs, edges, histtype="step", color=OTHER, linewidth=2.2, label=_("Two houses"))
+    ax.axvline(truth, color=TRUTH, linestyle="--", label=_("True slope"))
+    ax.set(xlabel=_("Slope ($1,000s per m²)"), ylabel=_("How often"), yticks=[])
+    ax.legend(loc="upper left", handlelength=1.2)
+    caption = _("Both rules are right on average, but least squares scatters less.")
+    alt = _(
+        "Two histograms of simulated slopes with the same centre. The standard deviation is "
+        "{ours} for least squares and {theirs} for the two houses.",
+        ours=number(ours.std(), 2),
+        theirs=number(theirs.std(), 2),
+    )
+    return Picture(figure, caption, alt)
