@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from lsq_helpers.figures import parts
 from lsq_helpers.figures.picture import Picture
@@ -124,13 +123,13 @@ def tails() -> Picture:
     """
     miss = np.linspace(-4.5, 4.5, 361)
     laws = [
-        (stats.norm(), _("Gaussian noise"), SERIES[0]),
-        (stats.laplace(scale=np.sqrt(0.5)), _("Laplace noise"), SERIES[2]),
+        (miss**2 / 2, 1 / np.sqrt(2 * np.pi), _("Gaussian noise"), SERIES[0]),
+        (np.sqrt(2) * np.abs(miss), 1 / np.sqrt(2), _("Laplace noise"), SERIES[2]),
     ]
     figure, (left, right) = panels()
-    for law, name, style in laws:
-        left.plot(miss, law.pdf(miss), label=name, **style)
-        right.plot(miss, law.logpdf(0) - law.logpdf(miss), **style)
+    for loss, peak, name, style in laws:
+        left.plot(miss, peak * np.exp(-loss), label=name, **style)
+        right.plot(miss, loss, **style)
     left.set(xlabel=_("Miss (standard deviations)"), ylabel=_("Density of the noise"))
     right.set(xlabel=_("Miss (standard deviations)"), ylabel=_("Loss for that miss"))
     figure.legend(loc="outside upper center", ncols=2)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from lsq_helpers.data import load
 from lsq_helpers.figures import other_losses as draw
@@ -32,11 +33,13 @@ def test_both_histograms_count_every_survey_in_the_same_bins():
     np.testing.assert_array_equal(plain.edges, weighted.edges)
 
 
-def test_the_losses_are_a_parabola_and_a_v_from_equal_variances():
-    parabola, vee = draw.tails().figure.axes[1].lines
-    miss = parabola.get_xdata()
-    np.testing.assert_allclose(parabola.get_ydata(), miss**2 / 2, atol=1e-12)
-    np.testing.assert_allclose(vee.get_ydata(), np.sqrt(2) * np.abs(miss), atol=1e-12)
+def test_the_densities_and_losses_are_scipys():
+    left, right = draw.tails().figure.axes
+    laws = stats.norm(), stats.laplace(scale=np.sqrt(0.5))
+    for law, density, loss in zip(laws, left.lines, right.lines, strict=True):
+        miss = density.get_xdata()
+        assert density.get_ydata() == pytest.approx(law.pdf(miss))
+        assert loss.get_ydata() == pytest.approx(law.logpdf(0) - law.logpdf(miss))
 
 
 def test_pull_draws_the_lowest_case_and_every_slope():
