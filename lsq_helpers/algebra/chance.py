@@ -105,9 +105,13 @@ class Law(sp.Expr):
         return super().__new__(cls, Str(str(label)), *map(sp.sympify, parameters))
 
 
+def is_average(expr: sp.Basic) -> bool:
+    return isinstance(expr, Expectation | Covariance | MatrixExpectation | CovarianceMatrix)
+
+
 @remembered
 def is_random(expr: sp.Basic) -> bool:
     """Say whether `expr` holds noise that no expectation averages out."""
-    if isinstance(expr, Expectation | Covariance | MatrixExpectation | CovarianceMatrix):
+    if is_average(expr):
         return False
     return isinstance(expr, Noise) or any(map(is_random, expr.args))

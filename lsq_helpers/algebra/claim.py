@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-from lsq_helpers.algebra.chance import Noise
+from lsq_helpers.algebra.chance import Noise, is_average, is_random
 from lsq_helpers.algebra.limits import Undecided, refuse_if_large, unsupported
 from lsq_helpers.algebra.matrices import Entry, Gradient, Rows, scalar
 from lsq_helpers.algebra.meaning import meaning
@@ -33,6 +33,11 @@ class Claim:
     @cached_property
     def nodes(self) -> list[sp.Basic]:
         return _nodes(self.whole)
+
+    @cached_property
+    def averages(self) -> bool:
+        """Whether the claim holds an expectation."""
+        return any(map(is_average, self.nodes))
 
     @cached_property
     def sizes(self) -> list[sp.Symbol]:
@@ -61,6 +66,8 @@ def make_claim(lhs: Any, rhs: Any, given: Iterable[sp.Eq] = ()) -> Claim:
             )
         pairs.append(_sides(*equation.args))
     claim = Claim(pairs[0], tuple(pairs[1:]))
+    if claim.averages and any(is_random(side) for pair in claim.given for side in pair):
+        raise unsupported(_("an expectation under a given that holds noise"))
     seen: dict[tuple[str, bool, bool], sp.Basic] = {}
     for node in claim.nodes:
         if isinstance(node, VARIABLES) and not isinstance(node, sp.Dummy):

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy as sp
 
-from lsq_helpers.algebra.chance import Expectation, Law
+from lsq_helpers.algebra.chance import Law
 from lsq_helpers.algebra.checker import check
 from lsq_helpers.algebra.claim import make_claim
 from lsq_helpers.algebra.layout import lay_out
@@ -113,9 +113,7 @@ def assume(lhs: Any, rhs: Any, tag: str | None = None) -> Equation:
     is what later proofs use.
     """
     chain = _expressions([lhs, rhs])
-    if not isinstance(rhs, Law) and any(
-        isinstance(x, Expectation) for x in make_claim(*chain).nodes
-    ):
+    if not isinstance(rhs, Law) and make_claim(*chain).averages:
         _prove(chain, [])
     return _show(chain, "assumption", _("assumption"), tag)
 

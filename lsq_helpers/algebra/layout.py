@@ -39,14 +39,18 @@ def _wrap(start: str, terms: list[str], room: float) -> list[str]:
     return lines
 
 
+def _widest_row(table: re.Match[str]) -> str:
+    rows = re.split(r"\\\\(?:\[\w+\])?", table[1])
+    return "(" + max(rows, key=_width).replace("&", "oo") + ")"
+
+
 def _width(latex: str) -> float:
     """Estimate the printed width, in symbols."""
+    latex = re.sub(r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}", _widest_row, latex)
     text = re.sub(r"\\(sum|prod)_\{[^{}]*\}\^\{[^{}]*\}", "SSS", latex)
-    text = re.sub(
-        r"\\(left|right|hat|bar|operatorname|mathcal|[,;])|\\(begin|end)\{\w+\}", "", text
-    )
+    text = re.sub(r"\\(left|right|hat|bar|operatorname|mathcal|[,;])", "", text)
     text = re.sub(r"\\(log|exp)|[+=-]", "ooo", text.replace(r"\frac", "÷"))
-    text = re.sub(r"\\[a-zA-Z]+|\\\\\[\w+\]", "o", text)
+    text = re.sub(r"\\[a-zA-Z]+", "o", text)
     text = re.sub(r"[\s_^&]", "", text)
 
     def flatten(group: re.Match[str]) -> str:

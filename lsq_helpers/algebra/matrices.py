@@ -130,10 +130,6 @@ class Entry(sp.Expr):
     def __new__(cls, of: Any, row: Any, column: Any = 1) -> "Entry":
         return super().__new__(cls, *map(sp.sympify, (of, row, column)))
 
-    def _eval_derivative_matrix_lines(self, variable: sp.MatrixSymbol) -> list[Any]:
-        # SymPy's default would be a silent zero.
-        raise ValueError("SymPy can't differentiate this. Use Gradient, or diff the 1×1 matrix.")
-
 
 def scalar(one_by_one: sp.MatrixExpr) -> sp.Expr:
     """Treat a 1×1 matrix, such as eᵀe, as the number that it holds."""

@@ -5,9 +5,10 @@ from typing import Any
 
 import sympy as sp
 from sympy.core.symbol import Str
+from sympy.tensor.array.expressions.arrayexpr_derivatives import array_derive
 
-from lsq_helpers.algebra.matrices import AsWritten, MatrixSum
-from lsq_helpers.algebra.scope import Binder, Replacements, free, substitute
+from lsq_helpers.algebra.matrices import AsWritten, Entry, MatrixSum
+from lsq_helpers.algebra.scope import LOOPS, Binder, Replacements, free, substitute
 
 
 class Shorthand(sp.Basic):
@@ -22,11 +23,21 @@ class Shorthand(sp.Basic):
     def doit(self, **hints: Any) -> sp.Expr:
         return self  # SymPy calls this unasked, as in abs(). `unfold` is the way to drop names.
 
-    def _eval_derivative_matrix_lines(self, variable: sp.MatrixSymbol) -> list[Any]:
-        return self.value._eval_derivative_matrix_lines(variable)
-
     def _eval_derivative(self, variable: sp.Basic) -> sp.Expr:
+        bound = {index for loop in self.value.atoms(*LOOPS) for index in loop.variables}
+        if bound & free(variable):
+            raise ValueError(
+                f"SymPy's diff would take the subscript of {variable} for a sum's own index. "
+                "Use another letter, or sympy.Derivative."
+            )
         return self.value.diff(variable)
+
+
+@array_derive.register(Shorthand)
+@array_derive.register(Entry)
+def _refuse_matrix_diff(expr: sp.Basic, variable: sp.MatrixSymbol) -> None:
+    # SymPy's rule for anything it does not know is a silent zero.
+    raise ValueError(f"SymPy's diff can't see into {expr}. Use Gradient, or diff plain matrices.")
 
 
 class Name(Binder, Shorthand):

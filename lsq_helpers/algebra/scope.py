@@ -29,13 +29,14 @@ class Binder(sp.Basic):
 
     @property
     def free_symbols(self) -> set[sp.Basic]:
-        return set(self.variables())
+        return {symbol for variable in self.variables() for symbol in variable.free_symbols}
 
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Basic:
         return substitute(self, {old: new})
 
     def _xreplace(self, rule: Replacements) -> tuple[sp.Basic, bool]:
-        result = substitute(self, rule)
+        # SymPy's solvers pass rules that are functions, to rewrite parts into equal ones.
+        result = substitute(self, rule) if isinstance(rule, Mapping) else self
         return result, result is not self
 
 

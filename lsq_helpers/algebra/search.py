@@ -11,7 +11,7 @@ import mpmath
 import sympy as sp
 from sympy.core.symbol import Str
 
-from lsq_helpers.algebra.chance import Expectation, Noise
+from lsq_helpers.algebra.chance import Noise
 from lsq_helpers.algebra.claim import Claim
 from lsq_helpers.algebra.evaluate import (
     Evaluator,
@@ -220,5 +220,4 @@ def _describe(claim: Claim, case: Case, sides: list[list[list[Value]]]) -> Count
     lhs, rhs = (sp.ImmutableMatrix([list(map(_number, row)) for row in side]) for side in sides)
     if not claim.sides[0].is_Matrix:
         lhs, rhs = lhs[0], rhs[0]
-    averages = any(isinstance(node, Expectation) for node in claim.nodes)
-    return Counterexample(case.sizes, values, lhs, rhs, case.outcomes if averages else ())
+    return Counterexample(case.sizes, values, lhs, rhs, case.outcomes if claim.averages else ())

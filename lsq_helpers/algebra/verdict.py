@@ -62,11 +62,11 @@ class Counterexample:
             (first, chance), (second, _rest) = self.noise
             words = _("noise of {a} standard deviations with probability {p} and {b} otherwise")
             case.append(words.format(a=first, p=chance, b=second))
-        left, right = (write(side) for side in self._rounded())
+        left, right = (write(side) for side in self.rounded())
         sides = _("the left side is {left} and the right side is {right}", left=left, right=right)
         return _("with {case}, {sides}", case=listed(case), sides=sides) if case else sides
 
-    def _rounded(self) -> list[sp.Basic]:
+    def rounded(self) -> list[sp.Basic]:
         """Round decimals to as few digits as keep the two sides apart."""
         for digits in (4, 8, 15):
             sides = [s.evalf(digits) if s.has(sp.Float) else s for s in (self.lhs, self.rhs)]

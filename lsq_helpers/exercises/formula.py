@@ -225,6 +225,6 @@ def _case(example: Counterexample) -> Text | str:
     if not pairs:  # With nothing to vary, the right value would be the whole answer.
         return _("That is not the value.")
     case = both(lambda write: listed([write(sp.Eq(*pair, evaluate=False)) for pair in pairs]))
-    yours, right = example._rounded()
+    yours, right = example.rounded()
     words = _("With {case}, your answer gives {yours}, but the right value is {right}.")
     return say(words, case=case, yours=yours, right=right)

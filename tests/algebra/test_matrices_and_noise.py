@@ -117,5 +117,16 @@ def test_normality_is_not_assumed():
     assert not check(E(eps[1] ** 4), 3 * sigma**4)
 
 
+def test_a_given_that_makes_an_array_random_is_undecided():
+    assert check(Var(X[1]), sigma**2, [sp.Eq(X[i], a + eps[i])]).status == "undecided"
+
+
+def test_sympy_diff_refuses_what_it_would_get_wrong():
+    with pytest.raises(ValueError, match="Use Gradient"):
+        sp.diff(S / n, theta)
+    with pytest.raises(ValueError, match="another letter"):
+        sp.diff(named("m", Xbar), X[i])
+
+
 def test_unequal_shapes_are_named():
     assert check(M * M.T, M.T * M).reason == "one side is n×n and the other p×p"

@@ -9,6 +9,7 @@ from lsq_helpers.algebra.claim import Claim
 from lsq_helpers.algebra.limits import unsupported
 from lsq_helpers.algebra.matrices import Entry
 from lsq_helpers.algebra.meaning import entry, meaning
+from lsq_helpers.algebra.notation import Shorthand
 from lsq_helpers.algebra.proof import functions, words
 from lsq_helpers.algebra.proof.expectation import expectation
 from lsq_helpers.algebra.proof.indices import delta, new_index, require_nonnegative
@@ -110,6 +111,8 @@ class Normaliser:
 
     def _sign(self, expr: sp.Expr, scope: Scope) -> Poly:
         """Return the sign of `expr`, using what its written form shows."""
+        if isinstance(expr, Shorthand):
+            return self._sign(expr.value, scope)
         if is_nonnegative(expr):
             if isinstance(expr, sp.Mul):
                 for factor in expr.args:
