@@ -62,7 +62,7 @@ sphinx:
     templates_path: [book/templates]
     html_theme_options:
       navbar_persistent: [] # else there are two search boxes, and a phone's menu stays shut
-      article_header_end: [language.html, article-header-buttons.html]
+      article_header_end: [reading.html, article-header-buttons.html]
       footer_content_items: []
       use_fullscreen_button: false
       pygments_light_style: a11y-high-contrast-light

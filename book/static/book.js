@@ -4,14 +4,21 @@ if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = f
 // A box that scrolls sideways must be reachable by keyboard. Its width is known only once
 // MathJax has set the mathematics, so look again whenever the article changes size.
 addEventListener("DOMContentLoaded", () => {
-  const article = document.querySelector(".bd-article");
+  const article = document.querySelector("main");
   const boxes = "div.math, span.math, pre, .cell_output .output, .pst-scrollable-table-container";
   new ResizeObserver(() => {
     for (const box of article.querySelectorAll(boxes)) {
-      if (box.scrollWidth > box.clientWidth + 1) box.tabIndex = 0;
+      if (box.scrollWidth > box.clientWidth + 3) box.tabIndex = 0;
       else box.removeAttribute("tabindex");
     }
   }).observe(article);
+});
+
+// The choice to hide the code is remembered from page to page.
+const hideCode = (hidden) => document.documentElement.classList.toggle("lsq-no-code", hidden);
+hideCode(localStorage.getItem("lsq-no-code") === "true");
+addEventListener("click", (event) => {
+  if (event.target.closest(".lsq-code-switch")) localStorage.setItem("lsq-no-code", hideCode());
 });
 
 // On paper nothing can be unfolded.

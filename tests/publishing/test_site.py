@@ -67,14 +67,20 @@ def reading(browser, top, name, width=DESKTOP, scheme="light"):
         faults.append(f"outside request to {route.request.url}")
         route.abort()
 
+    def record(note):
+        if note.type == "error":
+            faults.append(f"{note.text} {note.location['url']}")
+
     with browser.new_context(viewport={"width": width, "height": 800}, color_scheme=scheme) as tab:
         tab.route(re.compile(rf"^(?!{re.escape(top)})https?:"), refuse)
         page = tab.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda note: note.type == "error" and faults.append(note.text))
+        page.on("console", record)
         page.goto(f"{top}/{name}")
-        page.wait_for_function("window.MathJax?.startup?.promise")
-        page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => 0)")
+        page.locator("main").wait_for()
+        page.wait_for_load_state()
+        page.evaluate("async () => { await window.MathJax?.startup.promise }")
+        page.evaluate("async () => { await document.fonts.ready }")
         yield page
     assert faults == []
 
@@ -147,6 +153,12 @@ def test_a_reader_finds_their_way(browser, served, edition, twin, width, scheme)
         hint.locator("summary").click()
         expect(hint.locator("p:not(.lsq-paper-only)").first).to_be_visible()
 
+        page.locator(".lsq-code-switch").click()
+        expect(page.locator(".cell_input:visible")).to_have_count(0)
+        page.reload()
+        expect(page.locator(".cell_input:visible")).to_have_count(0)
+        expect(page.locator(".lsq-equation mjx-container").last).to_be_visible()
+
         if width == PHONE:
             scrolled = page.evaluate("""() => [...document.querySelectorAll("div.math")]
                 .map((box) => (box.scrollLeft = 50, box.scrollLeft))""")
@@ -171,8 +183,10 @@ def test_a_served_page_is_small_and_accessible(browser, served, name, width, sch
 
 def serious_faults(page):
     """What axe finds in the parts of a page that are ours, not the theme's."""
-    ours = {"include": [["article"], [".lsq-twin"]]}
-    found = Axe().run(page, context=ours).response["violations"]
+    ours = {"include": [["article"], [".lsq-twin"], [".lsq-code-switch"]]}
+    # Axe's preloading would ask for the theme's imported styles at a wrong address.
+    options = {"resultTypes": ["violations"], "preload": False}
+    found = Axe().run(page, context=ours, options=options).response["violations"]
     return [
         f"{fault['id']}: {node['html'][:200]}"
         for fault in found

@@ -6,6 +6,6 @@ from sphinx.util.typing import ExtensionMetadata
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Load the parts of the extension."""
-    for part in ("outputs", "references", "hints", "theme", "chinese", "paper"):
+    for part in ("outputs", "references", "hints", "punctuation", "theme", "chinese", "paper"):
         app.setup_extension(f"{__name__}.{part}")
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -13,6 +13,7 @@ def _configure(app: Sphinx, config: Config) -> None:
     options = config.html_theme_options
     options["search_bar_text"] = _("Search this book")
     options["toc_title"] = _("On this page")
+    config.html_context |= {"lsq_hide_code": _("Hide code"), "lsq_show_code": _("Show code")}
     if not options.get("repository_url"):
         # Colab and Binder fetch the notebooks from a repository, so they need its address.
         options["launch_buttons"] = {}
