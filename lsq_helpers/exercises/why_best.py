@@ -1,0 +1,83 @@
+"""The exercises of chapter 2."""
+
+import sympy as sp
+
+from lsq_helpers.algebra import named, over, plus, times
+from lsq_helpers.exercises import Formula, Number, Slip
+from lsq_helpers.exercises.best_line import X, Y, i, n, total, w0, w1
+from lsq_helpers.language import _
+
+a, b, w0_hat, w1_hat = sp.symbols("a b what0 what1", real=True)
+X_bar, Y_bar = named(r"\bar{X}", total(X[i]) / n), named(r"\bar{Y}", total(Y[i]) / n)
+dX, dY = X[i] - X_bar, Y[i] - Y_bar
+S_xx, S_xy = named("S_{xx}", total(dX**2)), named("S_{xy}", total(dX * dY))
+c0 = named(r"c_0", w0 - w0_hat)
+
+
+def _from_summaries(slope: float) -> tuple[float, float, float]:
+    return 170 - slope * 120, slope, 14500 - slope * 10000
+
+
+summaries = Number(
+    "2.1",
+    _from_summaries(10000 / 8000),
+    slips=[(_from_summaries(8000 / 10000), lambda: _("Your slope is upside down."))],
+)
+
+smudged = Number(
+    "2.2",
+    (-20, 15),
+    slips=[
+        (
+            (-2.5, -2.5),
+            lambda: _("The residuals times the areas must add up to zero too."),
+        )
+    ],
+)
+
+find_the_slip = Slip(
+    "2.3",
+    [
+        total(dX * dY),
+        plus(total(dX * Y[i]), -Y_bar * total(dX)),
+        total(dX * Y[i]),
+        plus(total(X[i] * Y[i]), -X_bar * total(Y[i])),
+        plus(total(X[i] * Y[i]), -X_bar * Y_bar),
+        plus(total(X[i] * Y[i]), times(-1, over(1, n**2), total(X[i]), total(Y[i]))),
+    ],
+    slips=[(3, lambda: _("What do the deviations from the mean add up to?"))],
+)
+
+tilt = Formula(
+    "2.4",
+    -c0 * total(X[i]) / total(X[i] ** 2),
+    unknowns=[w1, w1_hat],
+    letters=[c0, X_bar, S_xx],
+    slips=[
+        (
+            -c0 / X_bar,
+            lambda: _(
+                "That keeps the line on the point of means, but the change of slope has a cost too."
+            ),
+        )
+    ],
+)
+
+
+def _updated_slope(weight: sp.Expr) -> sp.Expr:
+    """Return the slope if the new house adds `weight` times its term to each centred sum."""
+    return (S_xy + weight * (a - X_bar) * (b - Y_bar)) / (S_xx + weight * (a - X_bar) ** 2)
+
+
+one_more = Formula(
+    "2.5",
+    _updated_slope(n / (n + 1)),
+    letters=[X_bar, Y_bar, S_xx, S_xy],
+    slips=[
+        (_updated_slope(sp.S.One), lambda: _("The new house moves the means as well.")),
+        (
+            (S_xy + a * b) / (S_xx + a**2),
+            lambda: _("The centred sums are made of deviations, not of plain values."),
+        ),
+    ],
+)
