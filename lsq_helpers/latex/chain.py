@@ -169,9 +169,10 @@ class _Run:
         context.note_condition(step)
         if place > 1:
             complete(context, definition)
-        elif definition and context.roles.parameter(stem_of(definition.head)):
-            if not context.at_minimum and definition.value.has(sp.Sum):
-                return Finding(step.line, "definition", "an estimate, stated and not derived")
+            return found
+        is_estimate = definition and context.roles.parameter(stem_of(definition.head))
+        if is_estimate and not context.at_minimum and step.sides[1].has(sp.Sum):
+            return Finding(step.line, "definition", "an estimate, stated and not derived")
         return found
 
     def _remember_slip(self) -> None:

@@ -87,7 +87,7 @@ class Context:
         """Return the losses that `sides` may be about, the likeliest first."""
         needed = self.roles.parameters_in(*sides) | (stems(*sides) & self.roles.constants)
         covering = [loss for loss in self.losses if needed <= stems(loss.value)] or self.losses
-        return sorted(reversed(covering), key=lambda loss: not loss.stated)[:RECENT]
+        return sorted(covering, key=lambda loss: bool(loss.stated))[::-1][:RECENT]
 
     def minimum_for(self, sides: Sides) -> dict[str, sp.Eq]:
         """Return by parameter the equations of the minimum that the notes are at, if any."""

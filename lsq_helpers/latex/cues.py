@@ -22,7 +22,8 @@ _FRESH = re.compile(
 
 
 _OTHER_PROBLEM = re.compile(
-    r"\b(?:(?:standardi|normali)[sz]\w+|special case|suppose|swap\w*|revers\w+|orthogonal regression"
+    r"\b(?:(?:standardi|normali)[sz]\w+|special case|suppose|swap\w*|revers\w+"
+    r"|orthogonal regression"
     r"|(?:another|alternative|different) estimat\w+|perpendicular distance\w*)\b"
     r"|\bx\$? on \$?y\b|标准化",
     re.IGNORECASE,

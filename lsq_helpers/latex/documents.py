@@ -22,8 +22,8 @@ _FLAGS = re.VERBOSE | re.DOTALL | re.MULTILINE
 _MARKDOWN = re.compile(
     r"""
     <!--.*?-->
-  | ^[ \t]*(?P<fence>`{3,}|~{3,}|:{3,}(?=\{math\}))[ ]*(?:math|\{math\})[^\n]*\n(?:[ \t]*:\w+:[^\n]*\n)*
-        (?P<fenced>.*?)^[ \t]*(?P=fence)
+  | ^[ \t]*(?P<fence>`{3,}|~{3,}|:{3,}(?=\{math\}))[ ]*(?:math|\{math\})[^\n]*\n
+        (?:[ \t]*:\w+:[^\n]*\n)*(?P<fenced>.*?)^[ \t]*(?P=fence)
   | ^[ \t]*(?P<code>`{3,}|~{3,})[^\n]*\n.*?^[ \t]*(?P=code)
   | (?P<ticks>`+)[^`\n]+(?P=ticks)
   | """

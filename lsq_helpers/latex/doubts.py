@@ -18,6 +18,7 @@ from lsq_helpers.latex.expressions import (
     in_two_senses,
     leaves,
     outside_sums,
+    scalars,
     stem_of,
     stems,
 )
@@ -65,7 +66,7 @@ def _unclear_names(sides: Sides, roles: Roles) -> Iterator[str]:
     for loop in loops:
         for index, _, last in loop.limits:
             for entry in loop.atoms(sp.Indexed):
-                if index in entry.indices and last.is_Atom and last in free(loop) | {last}:
+                if index in entry.indices and last.is_Atom:
                     reaches[stem_of(entry), entry.indices.index(index)].add(last)
     for (stem, _), lasts in sorted(reaches.items()):
         if len(lasts) > 1:
@@ -103,16 +104,18 @@ def _other_purposes(step: Step, sides: Sides, roles: Roles, at_minimum: bool) ->
             yield EXAMPLE
     if parameters[0] != parameters[1] and not is_estimated and (step.opens_chain or not has_sum):
         yield CONDITION
-    if not step.opens_chain:
-        return
-    left = step.sides[0]
+    if step.opens_chain:
+        yield from _other_statements(step, sides, roles)
+
+
+def _other_statements(step: Step, sides: Sides, roles: Roles) -> Iterator[str]:
+    """Yield the doubts about the first step of a chain, which may say something new."""
+    left, has_sum = step.sides[0], sp.Tuple(*sides).has(ExprWithLimits)
     if changes_the_problem(step.prose):
         yield "the text before it may have changed the problem"
-    noise_levels = [{stem for stem in stems(side) if stem.startswith("sigma")} for side in sides]
-    shifts = [term for term in sides[1].atoms(sp.Add) if not leaves(term)]
-    if noise_levels[0] != noise_levels[1] and (
-        shifts or noise_levels[0] - roles.parameters or noise_levels[1] - roles.parameters
-    ):
+    sigmas = {stem for stem in scalars(sides[0]) ^ scalars(sides[1]) if stem.startswith("sigma")}
+    loses_freedom = any(not leaves(term) for term in sides[1].atoms(sp.Add))  # As in n - 2.
+    if sigmas - roles.parameters or (sigmas and loses_freedom):
         yield "it may define another estimate of the variance"
     if _is_name(left) and stems(left) <= roles.constants:
         yield CONDITION
@@ -120,11 +123,10 @@ def _other_purposes(step: Step, sides: Sides, roles: Roles, at_minimum: bool) ->
         yield "it may be a model, or a condition on each observation"
     if not has_sum and (len(leaves(*sides)) < 2 or any(map(_is_name, sides))):
         yield CONDITION
-    if not any(parameters) and not _is_name(left):
-        if speaks_of_a_case(step.prose) or (
-            leaves(*sides) and not stems(sides[0]) & stems(sides[1])
-        ):
-            yield CONDITION
+    are_unrelated = leaves(*sides) and not stems(sides[0]) & stems(sides[1])
+    is_about_data = not roles.parameters_in(*sides) and not _is_name(left)
+    if is_about_data and (are_unrelated or speaks_of_a_case(step.prose)):
+        yield CONDITION
 
 
 def _is_name(side: sp.Expr) -> bool:

@@ -41,7 +41,7 @@ class Scope:
         return 1, next(used, [*free, "M"][0]), 0
 
     def learn(self, trees: Sequence[Node]) -> None:
-        """Note the indices, sizes, arrays and functions of `trees`. Later ranges replace earlier."""
+        """Note the indices, sizes, arrays and functions of `trees`. The latest ranges win."""
         nodes = [node for tree in trees for node in tree.walk()]
         self.letters |= {node.text for node in nodes if node.kind == "letter"}
         for node in reversed(nodes):
@@ -70,9 +70,9 @@ class Scope:
                 for name in self.names(factors[place + 1 :]):
                     if [index.text for index in name.indices] == [limits(node)[0]]:
                         self.extents[name.stem + "^" * name.raised] = span
-            elif after.kind == "round" and after.parts[0].kind == "list":
-                if function := self.name(node):
-                    self.functions.add(function.stem)
+            takes_a_list = after.kind == "round" and after.parts[0].kind == "list"
+            if takes_a_list and (function := self.name(node)):
+                self.functions.add(function.stem)
 
     def names(self, trees: Iterable[Node]) -> Iterator[Name]:
         """Yield every name in `trees`."""

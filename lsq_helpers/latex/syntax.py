@@ -145,7 +145,9 @@ def check_brackets(tokens: Sequence[Token]) -> None:
                 raise Malformed(f"this {token} closes nothing", at)
             opener = opened.pop()
             if _PARTNER.get(opener) != (None if token.type == "RABS" else token):
-                raise Malformed(f"{opener} is closed by {token}", at)
+                is_interval = opener + token in ("[)", "(]") and "," in tokens
+                refusal = Unsupported if is_interval else Malformed
+                raise refusal(f"{opener} is closed by {token}", at)
     if opened:
         raise Malformed(f"this {opened[-1]} is never closed", opened[-1].start_pos or 0)
 

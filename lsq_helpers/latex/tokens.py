@@ -85,9 +85,7 @@ _SPELLING |= {
 }
 
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
-_LAYOUT = (
-    r"(?:align|aligned|alignat|alignedat|flalign|gather|gathered|split|eqnarray|multline|equation)"
-)
+_LAYOUT = r"(?:align(?:ed)?(?:at)?|flalign|gather(?:ed)?|split|eqnarray|multline|equation)"
 _END = r"(?![A-Za-z])"
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)" + _END
 _OPTIMUM = (
@@ -96,7 +94,8 @@ _OPTIMUM = (
 )
 _TOKEN = re.compile(
     rf"""
-    (?P<BEGIN>(?:\\left\\\{{\s*\\begin\{{\w+\}} | \\begin\{{(?:d?cases|array)\}})(?:\{{[lcr| ]+\}})?)
+    (?P<BEGIN>(?:\\left\\\{{\s*\\begin\{{\w+\}}
+        | \\begin\{{(?:d?cases|array)\}})(?:\{{[lcr| ]+\}})?)
   | (?P<END>\\end\{{\w+\}}\s*\\right\s*\. | \\end\{{(?!{_LAYOUT})\w+\*?\}})
   | (?P<MATRIX>\\begin\{{(?!{_LAYOUT})\w+\*?\}})
   | (?P<OPTIMUM>(?:\\underset{_BRACED}\s*\{{\s*{_OPTIMUM}\s*\}} | {_OPTIMUM})
@@ -112,8 +111,9 @@ _TOKEN = re.compile(
   | \\(?:text(?:rm|it|bf|sf|normal)?|mathrm|mathit|mathsf|operatorname\*?|mbox|(?:short)?intertext)
         \s*(?P<words>{_BRACED}|(?<=\s)[A-Za-z])
   | \\math(?:cal|scr)\s*(?P<curly>\{{\s*[A-Z]\s*\}}|[A-Z])
-  | (?P<name>(?:[RTE]SS|SS[ERT]O?|R?MS[ER]|(?:SS|ss)(?=_)|N?LL|S(?:XX|XY|YY|xx|xy|yy)|[Cc]ost|[Ll]oss
-        |[Ee]rror|[Ss]lope|[Ii]ntercept|[Vv]ar|[Cc]ov|[Cc]orr|SE|SD)|\\Delta(?=\s*(?:[=}}/),.^&:]|\\equiv|$)))
+  | (?P<name>(?:[RTE]SS|SS[ERT]O?|R?MS[ER]|(?:SS|ss)(?=_)|N?LL|S(?:XX|XY|YY|xx|xy|yy)
+        |[Cc]ost|[Ll]oss|[Ee]rror|[Ss]lope|[Ii]ntercept|[Vv]ar|[Cc]ov|[Cc]orr|SE|SD)
+        |\\Delta(?=\s*(?:[-+=}}/),.^_&:]|\\equiv|$)))
   | (?P<other>\\[A-Za-z]+ | \\. | exp|log|ln | := | =: | \.\.\. | . )
     """,
     re.VERBOSE | re.DOTALL,

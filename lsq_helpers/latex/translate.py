@@ -108,7 +108,7 @@ class Translator:
             return self._function(node, rest)
         if found := differential(node):
             return self._raised(self._derivative(found, rest, node.at), node.scripts)
-        if name := self.scope.name(node):
+        if name := self.scope.name(_without_brackets(node)):
             return self._named(name, rest, node.at)
         return self._raised(self._atom(node, alone=not rest), node.scripts)
 
@@ -306,6 +306,13 @@ class Translator:
             else:
                 raise Unsupported("the orders above and below this derivative differ", at)
         return result
+
+
+def _without_brackets(node: Node) -> Node:
+    """Return a transposed name in brackets as the name with its transpose."""
+    if node.kind != "round" or [content.text for _, content in node.scripts] != ["T"]:
+        return node
+    return replace(node.parts[0], scripts=node.parts[0].scripts + node.scripts)
 
 
 def _without_bold(node: Node) -> Node:

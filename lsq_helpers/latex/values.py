@@ -34,6 +34,8 @@ def entry(scope: Scope, stem: str, indices: Sequence[sp.Expr], raised: bool, at:
     """Return an entry of the caller's array or family called `stem`, or else of a new array."""
     known = scope.known.find(stem, True, at)
     if known is None:
+        if stem == "delta" and len(indices) == 2:
+            return sp.KroneckerDelta(*indices)
         if scope.known.find(stem, False, at) is not None and scope.closed:
             raise Unsupported(f"{stem} is a single number, so it takes no index", at)
         _refuse_if_closed(scope, stem, at)

@@ -1,0 +1,102 @@
+"""What the printer writes, the reader reads back as the same thing."""
+
+import random
+import re
+from pathlib import Path
+
+import book_cells
+import pytest
+import sympy as sp
+from symbols import W, X, Y, a, i, j, n, sigma, w0, w1
+
+from lsq_helpers import check
+from lsq_helpers.algebra import chance, matrices, named, over, plus, times, to_latex
+from lsq_helpers.latex import LatexError, read
+from lsq_helpers.latex.documents import blocks_of
+from lsq_helpers.latex.follow import follow
+
+RAISED = sp.IndexedBase("y^", real=True)
+FITTED = named(r"\hat{Y}_{#1}", w0 + w1 * X[i], i)
+MEAN = named(r"\bar{X}", sp.Sum(X[i], (i, 1, n)) / n)
+
+
+def formula(rng, depth, bound=()):
+    if depth == 0:
+        entries = [array[k] for k in bound for array in (X, Y, RAISED, FITTED)]
+        numbers = [sp.Integer(2), sp.Integer(-3), sp.Rational(1, 2)]
+        return rng.choice([a, w0, w1, sigma, n, MEAN, *numbers, *entries, *entries])
+    index = rng.choice([i, j])
+    left, right = formula(rng, depth - 1, bound), formula(rng, rng.randrange(depth), bound)
+    positive = rng.choice([sigma, 2 * sigma, sigma + n, *(W[k] for k in bound)])
+    body = formula(rng, depth - 1, (*bound, index))
+    return rng.choice(
+        [
+            *(left + right, left - right, left * right, -left, left**2, left / positive),
+            *(plus(left, -right), times(left, right), over(left, positive)),
+            *(sp.log(positive) * left, sp.sqrt(positive) * left, sp.exp(left), sp.Abs(left)),
+            *(sp.Sum(body, (index, 1, n)), sp.Sum(body, (index, 1, n)) * right),
+            *(sp.Product(body, (index, 1, n)), sp.Derivative(left * w1, w1) * right),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_printed_expression_reads_back_as_itself(seed):
+    rng = random.Random(seed)
+    for _ in range(15):
+        expr = formula(rng, 3)
+        assert check(to_latex(expr), expr).status == "proved", to_latex(expr)
+
+
+def mangled(rng, text):
+    pieces = re.findall(r"\\[a-zA-Z]+|.", text, re.DOTALL)
+    for _ in range(rng.randint(1, 3)):
+        place = rng.randrange(len(pieces))
+        junk = rng.choice([*"{}()[]^_|=+-/.,'&$0ed\\", r"\frac", r"\sum", r"\bar", r"\log", "é"])
+        pieces[place] = rng.choice(["", junk, rng.choice(pieces), pieces[place] + junk])
+    return "".join(pieces)
+
+
+def test_mangled_latex_is_read_or_refused_cleanly():
+    rng = random.Random(0)
+    texts = [to_latex(formula(rng, 2)) for _ in range(40)]
+    refused = 0
+    for _ in range(1000):
+        text = mangled(rng, rng.choice(texts))
+        try:
+            assert isinstance(read(text), sp.Expr), text
+        except LatexError as error:
+            refused += 1
+            assert error.reason and 0 <= error.position <= len(text), text
+    assert 300 < refused < 1000
+
+
+def test_mangled_notes_get_verdicts_and_no_traceback():
+    rng = random.Random(0)
+    lines = (Path(__file__).parent / "notes" / "school.md").read_text(encoding="utf-8").split("\n")
+    for _ in range(8):
+        notes = [mangled(rng, line) if line and rng.random() < 0.4 else line for line in lines]
+        findings = follow(list(blocks_of("\n".join(notes), latex=False)))
+        assert findings and all(1 <= finding.line <= len(lines) for finding in findings)
+
+
+def is_scalar_notation(side):
+    """Matrices and random variables are outside the notation, and nothing else is."""
+    foreign = (chance.__name__, matrices.__name__)
+    parts = sp.preorder_traversal(side)
+    return not any(part.is_Matrix or type(part).__module__ in foreign for part in parts)
+
+
+@pytest.mark.parametrize("path", book_cells.NOTEBOOKS, ids=lambda p: f"{p.parent.name}/{p.stem}")
+def test_every_scalar_equation_in_the_book_reads_back_as_what_was_checked(path):
+    sides = [side for equation in book_cells.equations(path) for side in equation]
+    assert sides
+    faults = []
+    for side in filter(is_scalar_notation, sides):
+        try:
+            verdict = check(to_latex(side), side)
+        except LatexError as error:
+            verdict = str(error)
+        if isinstance(verdict, str) or not verdict:
+            faults.append(f"{to_latex(side)}: {verdict}")
+    assert not faults, "\n".join(faults)
