@@ -16,7 +16,8 @@ INSTALLED = """from importlib.util import find_spec
 if find_spec("lsq_helpers") is None:
     raise SystemExit(
         "This notebook needs lsq_helpers. Download the book's source folder, "
-        "run  %pip install path/to/that/folder  in a new cell, and restart the kernel."
+        "run  %pip install path/to/that/folder  in a new cell, "
+        "and restart the kernel."
     )"""
 
 SHOW = """from lsq_helpers.language import _

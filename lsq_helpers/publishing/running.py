@@ -1,13 +1,13 @@
 """Running notebooks afresh, several at a time."""
 
 import os
-import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from click import unstyle
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -65,7 +65,7 @@ def _run(page: NotebookNode, name: str, root: Path) -> float:
     try:
         client.execute(cleanup_kc=True, env=_KERNEL_DEFAULTS | os.environ | {"PYTHONUTF8": "1"})
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        print(re.sub(r"\x1b\[[0-9;]*m", "", str(error)), file=sys.stderr)
+        print(unstyle(str(error)), file=sys.stderr)
         raise ValueError(f"{name} does not run to its end. Mend the cell shown above.") from error
     # The rest of this record names a version of Python, which differs between machines.
     page.metadata.language_info = {"name": "python"}

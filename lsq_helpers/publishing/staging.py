@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from click import unstyle
 
 from lsq_helpers.language import catalogue
 from lsq_helpers.publishing.book import Book, Pages, encode
@@ -62,13 +63,13 @@ def run_jupyter_book(folder: Path, builder: str, strict: bool = True) -> Path:
     run = subprocess.run(
         command,
         cwd=folder,
-        env={**os.environ, "PYTHONIOENCODING": "utf-8", "NO_COLOR": "1"},
+        env={**os.environ, "PYTHONIOENCODING": "utf-8"},
         capture_output=True,
         encoding="utf-8",
         errors="replace",
     )
     # Name the pages as their author knows them, not by their place in a temporary folder.
-    sys.stderr.write(run.stderr.replace(f"{folder.resolve()}{os.sep}", ""))
+    sys.stderr.write(unstyle(run.stderr).replace(f"{folder.resolve()}{os.sep}", ""))
     if run.returncode:
         raise ValueError("The pages did not build cleanly. Mend what is reported above.")
     return folder / "_build" / builder

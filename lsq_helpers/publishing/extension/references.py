@@ -5,7 +5,6 @@ from typing import Any
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
-from sphinx.domains import Domain
 from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 
@@ -50,7 +49,6 @@ class LinkEquations(SphinxTransform):
             reftarget=anchor(tag),
             refdoc=self.env.docname,
             refexplicit=True,
-            refwarn=self.config.lsq_whole_book,
             equation=tag,
         )
 
@@ -59,15 +57,13 @@ def _in_prose(node: nodes.Node) -> bool:
     return node.parent is None or (not isinstance(node, _NOT_PROSE) and _in_prose(node.parent))
 
 
-def _warn_of_unknown_number(app: Sphinx, domain: Domain, node: nodes.Element) -> bool | None:
-    if "equation" not in node:
-        return None
-    logger.warning(f"no equation has the number ({node['equation']})", location=node)
-    return True
+def _warn_of_unknown_number(app: Sphinx, env: Any, node: nodes.Element, words: Any) -> None:
+    if "equation" in node and app.config.lsq_whole_book:
+        logger.warning(f"no equation has the number ({node['equation']})", location=node)
 
 
 def setup(app: Sphinx) -> None:
     """Register the transform. A preview of a few pages turns ``lsq_whole_book`` off."""
     app.add_config_value("lsq_whole_book", True, "env")
     app.add_transform(LinkEquations)
-    app.connect("warn-missing-reference", _warn_of_unknown_number, priority=100)
+    app.connect("missing-reference", _warn_of_unknown_number)
