@@ -70,7 +70,7 @@ def sampling(errors: ArrayLike, slopes: ArrayLike, truth: float, spread: float) 
     left.set(title=_("Simulated noise"), xlabel=_("Error ε ($1,000s)"), yticks=[])
     left.set_ylabel(_("How often"))
     grid = truth + spread * np.linspace(-4, 4, 49)
-    right.hist(slopes, grid, density=True, color=FIT, alpha=0.55)
+    right.hist(slopes, grid.tolist(), density=True, color=FIT, alpha=0.55)
     right.plot(grid, norm.pdf(grid, truth, spread), color=INK, linewidth=1.4)
     right.axvline(truth, color=TRUTH, linestyle="--")
     right.set(title=_("Fitted slopes"), xlabel=_("Slope ($1,000s per m²)"), yticks=[])
@@ -100,11 +100,12 @@ def intervals(centres: ArrayLike, margins: ArrayLike, truth: float) -> Picture:
     centres, margins = parts.paired(centres, margins)
     sample, caught = np.arange(1, centres.size + 1), abs(centres - truth) <= margins
     figure, ax = panel()
-    for chosen, look in [
-        (caught, {"color": FIT, "linewidth": 1.1, "label": _("Catches it")}),
-        (~caught, {"color": RESIDUAL, "linewidth": 3, "label": _("Misses it")}),
+    low, high = centres - margins, centres + margins
+    for chosen, colour, width, label in [
+        (caught, FIT, 1.1, _("Catches it")),
+        (~caught, RESIDUAL, 3, _("Misses it")),
     ]:
-        ax.vlines(sample[chosen], (centres - margins)[chosen], (centres + margins)[chosen], **look)
+        ax.vlines(sample[chosen], low[chosen], high[chosen], colour, linewidth=width, label=label)
     ax.axhline(truth, color=TRUTH, linestyle="--", label=_("True slope"))
     ax.set(xlabel=_("Simulated sample"), ylabel=_("Slope ($1,000s per m²)"))
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1, handlelength=1)
