@@ -175,6 +175,7 @@ class Evaluator:
             low, high = self._subscripts(limits, scope)
             if high < low - 1:  # books disagree on what a backward range means
                 raise Undefined
+            self.budget.spend(high - low + 1)
             terms = [self(body, scope | {index: k}) for k in range(low, high + 1)]
             return self._combine(isinstance(expr, sp.Sum), terms)
         if (plain := meaning(expr)) != expr:

@@ -3,6 +3,7 @@
 SymPy's polynomial rings need their variables in advance, and a proof finds its atoms as it goes.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -74,6 +75,7 @@ class Poly:
         return Poly((_multiply(m, k), c * d) for m, c in self for k, d in other)
 
     def __pow__(self, exponent: int) -> "Poly":
+        state().budget.spend(math.comb(max(len(self) + exponent - 1, 0), exponent))  # refuse before the work
         result = ONE
         for _time in range(exponent):
             result *= self
