@@ -51,7 +51,7 @@ def check(lhs: Any, rhs: Any, given: Iterable[Any] = ()) -> Verdict:
     from lsq_helpers.latex.reading import as_read, read_claim
 
     sides, equations = read_claim(lhs, rhs, given)
-    verdict = algebra.check(*sides, equations)
+    verdict = algebra.check(sides[0], sides[1], equations)
     return replace(verdict, read_as=as_read(sides, equations))
 
 

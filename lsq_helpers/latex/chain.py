@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -15,7 +17,7 @@ from lsq_helpers.latex.statements import Chain
 from lsq_helpers.latex.step import Finding, Step
 from lsq_helpers.latex.survey import trees_of
 
-Value = sp.Expr | LatexError
+Value: TypeAlias = sp.Expr | LatexError
 Outcome = tuple[Finding, Step | None]
 EQUALS = ("=", ":=", "=:")
 _ACCEPTED = ("proved", "assumed")
@@ -79,7 +81,11 @@ class _Run:
                 yield refusal(error, side.line), None
         self._remember_slip()
 
-    @property
+    @cached_property
+    def _has_bar(self) -> bool:
+        return any("bar" in tree.spelling() for tree in trees_of(self.chain))
+
+    @cached_property
     def _slopes(self) -> list[sp.Derivative]:
         return [slope for slope in map(slope_in, self.values) if slope is not None]
 
@@ -96,7 +102,7 @@ class _Run:
             opens_chain=before == 0 or self.values[place] == 0,
             derivative=None if 0 in so_far else derivative,
             one_case=self.chain.one_case,
-            has_bar=any("bar" in tree.spelling() for tree in trees_of(self.chain)),
+            has_bar=self._has_bar,
         )
 
     def _definition(self, place: int) -> Definition | None:

@@ -30,6 +30,11 @@ _OTHER_PROBLEM = re.compile(
 )
 
 
+_DROPPED = re.compile(
+    r"\b(?:drop|ignor|omit|discard|neglect|up to)[^.]{0,40}(?:constant|term)|常数", re.IGNORECASE
+)
+
+
 def _last_sentences(prose: str) -> str:
     return " ".join(_SENTENCE_END.split(prose.strip())[-2:])
 
@@ -47,6 +52,11 @@ def speaks_of_a_case(prose: str) -> bool:
 def changes_the_problem(prose: str) -> bool:
     """Say whether what follows may be about other data, or another way to fit them."""
     return bool(_OTHER_PROBLEM.search(_last_sentences(prose)))
+
+
+def drops_constants(prose: str) -> bool:
+    """Say whether what follows may leave out terms that do not matter to it."""
+    return bool(_DROPPED.search(_last_sentences(prose)))
 
 
 def starts_afresh(prose: str) -> bool:

@@ -3,6 +3,9 @@ r"""Recognise a fraction that is a derivative, such as ``\frac{\partial^2 S}{\pa
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import sympy as sp
+
+from lsq_helpers.latex.errors import Unsupported
 from lsq_helpers.latex.syntax import Node, joined
 
 _MAX_ORDER = 4
@@ -37,6 +40,21 @@ def differential(node: Node) -> Differential | None:
 def _factors(node: Node) -> tuple[Node, ...]:
     groups = (f.parts[0].factors if f.is_plain("group") else (f,) for f in node.factors)
     return tuple(factor for group in groups for factor in group)
+
+
+def differentiated(operand: sp.Expr, variables: Sequence[sp.Expr], order: int, at: int) -> sp.Expr:
+    """Return the unevaluated derivative of `operand`. A variable may be written as a power."""
+    for variable in reversed(variables):
+        base, count = variable.as_base_exp()
+        if not isinstance(base, sp.Symbol | sp.Indexed) or base.is_integer:
+            raise Unsupported("a derivative must be by one real variable", at)
+        if order == len(variables) and count == 2:
+            operand = sp.Derivative(operand, base) / (2 * base)  # By sigma^2: the chain rule.
+        elif count == order - len(variables) + 1 and count > 0:
+            operand = sp.Derivative(operand, (base, count))
+        else:
+            raise Unsupported("the orders above and below this derivative differ", at)
+    return operand
 
 
 def with_slashes_as_fractions(factors: Sequence[Node]) -> Sequence[Node]:

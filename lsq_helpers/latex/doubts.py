@@ -12,7 +12,7 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from lsq_helpers.algebra.scope import free
 from lsq_helpers.latex.context import Context
-from lsq_helpers.latex.cues import changes_the_problem, speaks_of_a_case
+from lsq_helpers.latex.cues import changes_the_problem, drops_constants, speaks_of_a_case
 from lsq_helpers.latex.expressions import (
     Leaf,
     in_two_senses,
@@ -36,6 +36,8 @@ def doubts(context: Context, step: Step, sides: Sides) -> Iterator[str]:
         yield "it compares estimates with true values, and could not be proved"
     yield from _unclear_names(sides, roles)
     yield from _other_data(context, step, sides)
+    if drops_constants(step.prose) and sp.Tuple(*sides).has(sp.log) and step.derivative is None:
+        yield "the text says that constants are left out"
     if step.one_case:
         yield "it is stated for one case only"
     if any(_is_measured(number) for side in step.sides for number in side.atoms(sp.Rational)):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import TypeAlias
 
 import sympy as sp
 from sympy.concrete.expr_with_limits import ExprWithLimits
@@ -12,7 +13,7 @@ from lsq_helpers.algebra.scope import free
 from lsq_helpers.latex.arithmetic import power
 from lsq_helpers.latex.errors import Unsupported
 
-Leaf = sp.Symbol | sp.Indexed | AppliedUndef
+Leaf: TypeAlias = sp.Symbol | sp.Indexed | AppliedUndef
 
 
 def symbol(stem: str) -> sp.Symbol:

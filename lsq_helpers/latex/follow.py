@@ -89,6 +89,9 @@ class _Reader:
     def _check(self, chain: Chain, values: list[Value]) -> None:
         context = self.context
         context.at_minimum |= bool(context.losses) and speaks_of_a_minimum(chain.block.prose)
+        if len(values) == 1 and not isinstance(values[0], LatexError):
+            with suppress(LatexError):
+                context.add_loss(context.definitions.unfold(values[0]))  # A loss with no name.
         if mean := self._new_mean(chain, values):
             self.findings.append(Finding(chain.sides[1].line, "definition", mean))
             chain, values = replace(chain, sides=chain.sides[1:]), values[1:]

@@ -114,7 +114,8 @@ def _may_redefine(context: Context, step: Step, old: sp.Expr, new: sp.Expr) -> b
     is_worked_out = any(not context.roles.parameters_in(total) for total in sums)
     if is_worked_out and context.roles.parameters_in(old, new):
         return False
-    if stems(old) != stems(new) or old.has(sp.Abs) != new.has(sp.Abs):
+    is_scratch = len(str(step.sides[0])) == 1 and not context.roles.parameters_in(old, new)
+    if is_scratch or stems(old) != stems(new) or old.has(sp.Abs) != new.has(sp.Abs):
         return True
     if starts_afresh(step.prose) and len(step.sides[1].atoms(ExprWithLimits)) < 2 and len(sums) < 4:
         return not step.sides[1].is_Add or not sums

@@ -120,6 +120,9 @@ class Roles:
             return False
         if any(NOISE.fullmatch(s) or not is_plain(s.lower()) for s in data):
             return False
+        curved = stems(*value.atoms(sp.Pow, sp.Abs, sp.exp, sp.log))
+        if not unknowns <= curved:  # What is linear in a parameter has no minimum.
+            return False
         self.add_parameters(unknowns)
         self.data |= data
         self.constants |= {s for s in letters - unknowns if is_plain(s) or s.startswith("sigma_")}

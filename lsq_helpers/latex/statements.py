@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from lsq_helpers.latex.documents import Block
-from lsq_helpers.latex.errors import MAX_DISPLAY, LatexError, Malformed, Unsupported
+from lsq_helpers.latex.errors import MAX_DISPLAY, MAX_ROWS, LatexError, Malformed, Unsupported
 from lsq_helpers.latex.pieces import Tokens, has_relation, pieces_of, rows_of
 from lsq_helpers.latex.syntax import Node, parse, split_at_relations, trimmed
 from lsq_helpers.latex.tokens import ENDS_A_VALUE, tokenize
@@ -47,7 +47,9 @@ def chains_of(blocks: Sequence[Block]) -> list[Chain]:
             one_case = bool(_CASE.search(" ".join(row))) and all(t.type != "DOTS" for t in row)
             for number, (piece, is_aside) in enumerate(pieces_of(row)):
                 sides = list(_sides(piece, block))
-                may_continue = number == 0 and not block.inline
+                # A display may also go on from maths in the sentence before it.
+                follows_inline = row_number == 0 and block.prose.rstrip().endswith(("$", r"\)"))
+                may_continue = number == 0 and not (block.inline or follows_inline)
                 if current and may_continue and row_number == 0:
                     sides = _across_displays(current, ending, piece, sides)
                 if current and may_continue and sides[0].relation:
@@ -77,6 +79,8 @@ def _fault(block: Block) -> LatexError | None:
         return Malformed(block.fault, 0)
     if len(block.text) > MAX_DISPLAY:
         return Unsupported(f"a display may have {MAX_DISPLAY} characters", 0)
+    if max(map(block.text.count, ("=", r"\\"))) > MAX_ROWS:
+        return Unsupported(f"a display may have {MAX_ROWS} rows, and as many equals signs", 0)
     return Unsupported("a comment says to skip it", 0) if block.mark == "skip" else None
 
 

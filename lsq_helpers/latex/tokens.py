@@ -56,7 +56,7 @@ _SPELLINGS = {
     "T": r"\top \intercal ⊤",
     "[": r"\lbrack",
     "]": r"\rbrack",
-    ":=": r"\coloneqq \triangleq \equiv \leftarrow \gets ≔ ≡ ←",
+    ":=": r"\coloneqq \doteq \triangleq \equiv \leftarrow \gets ≔ ≡ ←",
     "=:": r"\eqqcolon",
     r"\frac": r"\dfrac \tfrac \cfrac",
     r"\hat": r"\widehat",
@@ -90,7 +90,8 @@ _END = r"(?![A-Za-z])"
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)" + _END
 _OPTIMUM = (
     r"(?:(?:\\arg|\\text\{arg\})(?:\\[,!]|[ ])*)?"
-    r"(?:\\(?:arg)?m(?:in|ax)(?![A-Za-z])|\\(?:operatorname\*?|mathrm|text)\{arg[\\, ]*m(?:in|ax)\})"
+    r"(?:\\(?:arg)?m(?:in|ax)(?![A-Za-z])"
+    r"|\\(?:operatorname\*?|mathrm|text)\{arg[\\, ]*m(?:in|ax)\})"
 )
 _TOKEN = re.compile(
     rf"""
@@ -107,7 +108,7 @@ _TOKEN = re.compile(
         | \\(?:tag\*?|label|vspace\*?|[hv]?phantom|color|textcolor)\s*{_BRACED}
         | \\(?:displaystyle|textstyle|(?:no)?limits|nonumber|notag|boxed|thinspace|enspace
              |rm|mathop|qed|qedhere|blacksquare|square|checkmark|small|[lL]arge){_END} )
-  | (?P<equals>\\(?:overset|stackrel|underset)\s*{_BRACED}\s*(?:\{{\s*=\s*\}}|=))
+  | (?P<equals>\\(?:overset|stackrel|underset)\s*{_BRACED}\s*(?:\{{\s*(?:=|\\equiv)\s*\}}|=))
   | \\(?:text(?:rm|it|bf|sf|normal)?|mathrm|mathit|mathsf|operatorname\*?|mbox|(?:short)?intertext)
         \s*(?P<words>{_BRACED}|(?<=\s)[A-Za-z])
   | \\math(?:cal|scr)\s*(?P<curly>\{{\s*[A-Z]\s*\}}|[A-Z])

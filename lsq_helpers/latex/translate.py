@@ -13,10 +13,15 @@ import sympy as sp
 from lsq_helpers.algebra.notation import Named
 from lsq_helpers.latex import values
 from lsq_helpers.latex.arithmetic import power, real
-from lsq_helpers.latex.derivatives import Differential, differential, with_slashes_as_fractions
+from lsq_helpers.latex.derivatives import (
+    Differential,
+    differential,
+    differentiated,
+    with_slashes_as_fractions,
+)
 from lsq_helpers.latex.errors import Malformed, Unsupported
-from lsq_helpers.latex.expressions import free_indices, leaves, outside_sums, stem_of
-from lsq_helpers.latex.names import DATA_LETTERS, RANDOM, Name
+from lsq_helpers.latex.expressions import free_indices
+from lsq_helpers.latex.names import RANDOM, Name
 from lsq_helpers.latex.scope import Scope, limits
 from lsq_helpers.latex.syntax import Node
 
@@ -256,7 +261,7 @@ class Translator:
         if letter:
             index = values.index_symbol(self.scope, letter)
         else:
-            index, body = self._unwritten_index(body, node.at)
+            index, body = values.unwritten_index(self.scope, body, self.bound, node.at)
         if last is None:
             span = values.span(
                 self.scope, index, values.extent_of(self.scope, body, index), node.at
@@ -267,26 +272,6 @@ class Translator:
             raise Malformed("these limits are not a range of whole numbers", node.at)
         return (sp.Sum if node.text == "sum" else sp.Product)(body, span)
 
-    def _unwritten_index(self, body: sp.Expr, at: int) -> tuple[sp.Symbol, sp.Expr]:
-        free = free_indices(body)
-        free = {index for index in free if index.name not in self.bound} or free
-        if len(free) > 1:
-            data = (e for e in leaves(body) if e.is_Indexed and stem_of(e) in DATA_LETTERS)
-            free &= {entry.indices[0] for entry in data}
-            if len(free) != 1:
-                raise Unsupported("it is unclear which index this runs over", at)
-        if free:
-            return free.pop(), body
-        if any(leaf.is_Indexed for leaf in outside_sums(body)):
-            raise Unsupported("it is unclear which index this runs over", at)
-        index = values.index_symbol(self.scope, "i")
-        body = values.observed(self.scope, body, index, at)
-        if any(re.fullmatch(r"[d-lo-z]|epsilon", str(leaf)) for leaf in leaves(body)):
-            raise Unsupported(
-                "it is unclear which letters vary in this sum; give them an index", at
-            )
-        return index, body
-
     def _derivative(self, found: Differential, rest: Factors, at: int) -> sp.Expr:
         if found.operand is not None:
             result = self.value(found.operand)
@@ -294,18 +279,8 @@ class Translator:
             raise Unsupported("it is unclear how far this derivative reaches; add brackets", at)
         else:
             result = self._product(rest)
-        written = [self.value(variable) for variable in found.variables]
-        for variable in reversed(written):
-            base, count = variable.as_base_exp()
-            if not isinstance(base, sp.Symbol | sp.Indexed) or base.is_integer:
-                raise Unsupported("a derivative must be by one real variable", at)
-            if found.order == len(written) and count == 2:
-                result = sp.Derivative(result, base) / (2 * base)  # By sigma^2: the chain rule.
-            elif count.is_Integer and count == found.order - len(written) + 1:
-                result = sp.Derivative(result, (base, count))
-            else:
-                raise Unsupported("the orders above and below this derivative differ", at)
-        return result
+        variables = [self.value(variable) for variable in found.variables]
+        return differentiated(result, variables, found.order, at)
 
 
 def _without_brackets(node: Node) -> Node:

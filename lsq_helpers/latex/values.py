@@ -1,15 +1,27 @@
 """The SymPy value of a name: a symbol, an entry of an array, a mean or an inner product."""
 
+import re
 from collections.abc import Sequence
 
 import sympy as sp
 
 from lsq_helpers.algebra import named, to_latex
 from lsq_helpers.latex.errors import Unsupported
-from lsq_helpers.latex.expressions import Leaf, array, leaves, rewrite, symbol
+from lsq_helpers.latex.expressions import (
+    Leaf,
+    array,
+    free_indices,
+    leaves,
+    outside_sums,
+    rewrite,
+    scalars,
+    stem_of,
+    symbol,
+)
 from lsq_helpers.latex.names import DATA_LETTERS, Name
 from lsq_helpers.latex.scope import Range, Scope
 
+_SELDOM_CONSTANT = re.compile(r"[d-lo-z]|epsilon")
 _WEIGHTS = ("theta", "w", "beta")
 _USUALLY_DATA = (*DATA_LETTERS, "yhat", "Yhat", "e")
 
@@ -80,6 +92,26 @@ def observed(scope: Scope, expr: sp.Expr, index: sp.Expr, at: int) -> sp.Expr:
         return leaf
 
     return rewrite(expr, rule)
+
+
+def unwritten_index(
+    scope: Scope, body: sp.Expr, bound: Sequence[str], at: int
+) -> tuple[sp.Symbol, sp.Expr]:
+    """Return the index and the body of a sum that names no index, inside sums over `bound`."""
+    free = free_indices(body)
+    free = {index for index in free if index.name not in bound} or free
+    entries = [leaf for leaf in outside_sums(body) if leaf.is_Indexed]
+    if len(free) > 1:
+        free &= {e.indices[0] for e in entries if stem_of(e) in DATA_LETTERS}
+    if len(free) == 1:
+        return free.pop(), body
+    if entries or free_indices(body):
+        raise Unsupported("it is unclear which index this runs over", at)
+    index = index_symbol(scope, "i")
+    body = observed(scope, body, index, at)
+    if any(map(_SELDOM_CONSTANT.fullmatch, scalars(body))):
+        raise Unsupported("it is unclear which letters vary in this sum; give them an index", at)
+    return index, body
 
 
 def extent_of(scope: Scope, expr: sp.Expr, index: sp.Symbol) -> Range:

@@ -129,6 +129,8 @@ def test_a_chain_may_run_through_several_displays():
             r"b \sum x_i^2 = \sum x_i y_i - (\bar y - b \bar x) \sum x_i",
         ],
         ["H^2 = H"],
+        [r"A = \sum x_i", r"A = \sum x_i^2"],
+        [r"\ell = -\log 2 - \sum (y_i - a)^2", "Dropping constants:", r"\ell = -\sum (y_i - a)^2"],
         [r"\frac{10}{3} = 3.33"],
         ["The slope is undefined when:", r"n \sum x_i^2 = (\sum x_i)^2"],
         [r"\sum (X_i - \bar X)^2 = \sum x_i^2"],
@@ -182,3 +184,17 @@ def test_a_malformed_line_is_unreadable_and_spoils_nothing(display):
 
 def test_the_derivative_of_an_undefined_name_is_not_proved_to_be_zero():
     assert statuses(r"\frac{\partial S}{\partial a} = 0") == ["undecided"]
+
+
+def test_a_loss_needs_no_name():
+    normal, slip = r"\sum y_i = n a + b \sum x_i", r"a = \bar y + b \bar x"
+    assert statuses(r"\sum (y_i - a - b x_i)^2", normal, slip) == [
+        "undecided",
+        "assumed",
+        "refuted",
+    ]
+
+
+def test_a_sum_that_is_linear_in_the_parameters_is_no_loss():
+    found = statuses(*AT_MINIMUM, r"T = \sum (y_i - a - b x_i)", r"a = \bar y + b \bar x")
+    assert found[-1] == "refuted"

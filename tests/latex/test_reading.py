@@ -86,7 +86,7 @@ def test_the_verdict_shows_the_reading_and_the_conventions():
         (r"a = b", 2, "one side"),
         (r"2 \int x", 2, r"\int is outside"),
         (r"1/2m", 1, "how much is under"),
-        (r"\sum x_i + y_i", 11, "after its sum has ended"),
+        (r"\sum x_i + y_i", 9, "after its sum has ended"),
         (r"\log(a)^2", 0, "how far"),
         (r"{a + b}^2", 0, "braces"),
         (r"X^T X", 0, "matrices"),
