@@ -57,7 +57,7 @@ def typeset(folder: Path) -> bytes:
 
 
 def faults(log: str) -> list[str]:
-    r"""Return the errors, missing characters and overlong lines in a LaTeX log.
+    r"""Return the errors, missing characters, dead links and overlong lines in a LaTeX log.
 
     Examples
     --------
@@ -65,6 +65,7 @@ def faults(log: str) -> list[str]:
     ['Missing character: There is no x']
     """
     found = re.findall(r"^! .*(?:\n.*){0,8}|^Missing character: .*", log, re.MULTILINE)
+    found += re.findall(r"There were undefined references", log)
     overfull = re.finditer(r"^Overfull \\[hv]box \(([\d.]+)pt.*\n.*", log, re.MULTILINE)
     found += [match[0] for match in overfull if float(match[1]) > _SPARE_POINTS]
     return list(dict.fromkeys(found))

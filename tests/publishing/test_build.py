@@ -34,10 +34,10 @@ def test_both_editions_then_the_same_folder_without_solutions(tmp_path):
     assert {"searchindex.js", "01_line.ipynb", "equations.html"} <= set(leaks(site))
 
     chapter = read(site / "notebooks/01_line.html")
-    assert 'id="equation-1-2"' in chapter and 'alt="A rising line."' in chapter
+    assert 'id="eq-1-2"' in chapter and 'alt="A rising line."' in chapter
     assert "Figure 1.1</strong> From $5 to $6, &lt;b&gt; &amp; 10%." in chapter
     assert "colab" not in chapter.lower()
-    assert 'href="../notebooks/01_line.html#equation-1-2"' in read(site / "zh/book/index.html")
+    assert 'href="../notebooks/01_line.html#eq-1-2"' in read(site / "zh/book/index.html")
     assert "本页目录" in read(site / "zh/book/equations.html").partition("<table")[2]
     download = read(site / "zh/_sources/notebooks/01_line.ipynb")
     assert '"label": "本页目录' in download and '"label": "On this page' not in download
@@ -73,7 +73,7 @@ def test_plain_jupyter_book_builds_a_fork_with_its_launch_buttons(book):
     chapter = read(book.root / "_build/html/notebooks/01_line.html")
     assert "google.com/github/OWNER/FORK/blob/main/notebooks/01_line.ipynb" in chapter
     assert "mybinder.org/v2/gh/OWNER/FORK/main" in chapter
-    assert 'id="equation-1-2"' in chapter
+    assert 'id="eq-1-2"' in chapter
 
 
 @pytest.mark.full

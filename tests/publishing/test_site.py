@@ -146,7 +146,7 @@ def test_a_reader_finds_their_way(browser, served, edition, twin, width, scheme)
     with reading(browser, served, edition + CHAPTER, width, scheme) as page:
         assert page.evaluate("document.documentElement.dataset.theme") == scheme
         assert serious_faults(page) == []
-        page.locator('p a[href*="#equation-"]').first.click()
+        page.locator('p a[href*="#eq-"]').first.click()
         expect(page.locator(".lsq-equation:target")).to_be_in_viewport()
         hint = page.locator("article details").first
         expect(hint.locator("p:not(.lsq-paper-only)").first).to_be_hidden()

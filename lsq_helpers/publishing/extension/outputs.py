@@ -85,9 +85,10 @@ def anchor(tag: str) -> str:
     Examples
     --------
     >>> anchor("1-4")
-    'equation-1-4'
+    'eq-1-4'
     """
-    return f"equation-{tag.lower()}"
+    # Not "equation-": Sphinx's LaTeX writer drops such ids, and the PDF's links would be dead.
+    return f"eq-{tag.lower()}"
 
 
 def figure_number(docname: str, place: int) -> str:

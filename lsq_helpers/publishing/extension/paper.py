@@ -49,11 +49,15 @@ def _latex(text: str) -> nodes.raw:
     return nodes.raw(text=text, format="latex")
 
 
+def _length(cell: nodes.Node) -> int:
+    """Words can wrap and an equation cannot, so an equation may claim more of the width."""
+    text = cell.astext()
+    return min(len(text), 240 if text.startswith(r"\displaystyle") else 70)
+
+
 def _share_width(table: nodes.table) -> None:
     """Give columns widths that follow their text, so that long cells wrap and tables can break."""
-    rows = [
-        [min(len(cell.astext()), 90) for cell in row.children] for row in table.findall(nodes.row)
-    ]
+    rows = [[_length(cell) for cell in row.children] for row in table.findall(nodes.row)]
     for column, lengths in zip(table.findall(nodes.colspec), zip(*rows, strict=True), strict=True):
         column["colwidth"] = 8 + round(3 * max(lengths) ** 0.6)
     for paragraph in table.findall(nodes.paragraph):
