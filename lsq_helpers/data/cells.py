@@ -40,10 +40,6 @@ DATE = re.compile(
 )
 
 
-class Stored(str):
-    """A number that a workbook stores as a number, so that its decimal mark is not in doubt."""
-
-
 def plain(cell: str) -> str:
     """Write the digits and signs of `cell` in ASCII."""
     return cell if cell.isascii() else cell.translate(_ASCII)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from lsq_helpers.data.cells import is_missing, is_value
 from lsq_helpers.data.rows import MAX_CELLS, SAMPLE, Rows, check_size
+from lsq_helpers.data.values import Column
 
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt|totale|totaal|итого"
@@ -17,8 +18,8 @@ _TOTAL = re.compile(
 )
 
 
-def arrange(rows: Rows, header: int | None, sep: str | None) -> pd.DataFrame:
-    """Return the data as text, with its column names, indexed by row number."""
+def arrange(rows: Rows, header: int | None, sep: str | None) -> tuple[Rows, dict[str, Column]]:
+    """Return the rows of data, and their columns by name."""
     if not rows:
         raise ValueError("The file is empty. Save the table again.")
     valued = _value_columns(rows)
@@ -26,29 +27,23 @@ def arrange(rows: Rows, header: int | None, sep: str | None) -> pd.DataFrame:
         header = _header(rows, valued)
     elif header and header not in rows:
         raise ValueError(f"Row {header} is empty. Pass the row of the column names as header=.")
-    body = {number: row for number, row in rows.items() if number > header}
-    _drop_notes(body, titles=not header)
+    body = rows.only(slice(rows.numbers.searchsorted(header, "right"), None))
+    body = _without_notes(body, titles=not header)
     if not body:
         raise ValueError("The file has no rows of data. Check that the whole table was saved.")
     names = rows[header] if header else [""] * len(next(iter(body.values())))
     _check_widths(body, names, valued, sep)
     check_size(len(body) * len(names), MAX_CELLS, "cells")
-    columns = zip_longest(*body.values(), fillvalue="")
-    kept = [
-        (name, cells)
-        for name, cells in zip_longest(names, columns, fillvalue="")
-        if name or any(cells)
-    ]
+    # No row has a filled cell beyond the names, as the widths have been checked.
+    columns = [(name, body.column(k)) for k, name in enumerate(names)]
+    kept = [(name, cells) for name, cells in columns if name or any(cells.shapes)]
     titles = [str(name) or f"column {k}" for k, (name, _) in enumerate(kept, 1)]
     counts = Counter(titles)
-    return pd.DataFrame(
-        {
-            title if counts[title] == 1 else f"{title} (column {k})": cells or ""
-            for k, (title, (_, cells)) in enumerate(zip(titles, kept, strict=True), 1)
-        },
-        index=pd.Index(list(body), name="row"),
-        dtype=object,
-    )
+    titles = [t if counts[t] == 1 else f"{t} (column {k})" for k, t in enumerate(titles, 1)]
+    return body, {
+        title: Column(title, body.numbers, cells)
+        for title, (_, cells) in zip(titles, kept, strict=True)
+    }
 
 
 def _value_columns(rows: Rows) -> list[int]:
@@ -96,14 +91,14 @@ def _header(rows: Rows, valued: list[int]) -> int:
     return last
 
 
-def _drop_notes(body: Rows, titles: bool) -> None:
+def _without_notes(body: Rows, titles: bool) -> Rows:
     """Remove the lines of prose that an empty row sets off below the data, and any `titles`."""
 
     def is_prose(number: int) -> bool:
         cells = list(filter(None, body[number]))
         return len(cells) == 1 and not is_value(cells[0]) and not is_missing(cells[0])
 
-    numbers = list(body)
+    numbers = body.numbers
     first, last = 0, len(numbers)
     while titles and first < last and is_prose(numbers[first]):
         first += 1
@@ -111,8 +106,7 @@ def _drop_notes(body: Rows, titles: bool) -> None:
         last -= 1
     while last < len(numbers) and numbers[last] - 1 in body:
         last += 1
-    for number in numbers[:first] + numbers[last:]:
-        del body[number]
+    return body.only(slice(first, last))
 
 
 def _check_widths(body: Rows, names: list[str], valued: list[int], sep: str | None) -> None:
@@ -120,35 +114,36 @@ def _check_widths(body: Rows, names: list[str], valued: list[int], sep: str | No
     named = max((k for k, name in enumerate(names, 1) if name), default=len(names))
     # Spaces can't mark an empty cell, so there every cell is needed.
     needed = named if sep == " " else min(named, max(valued, default=0) + 1)
-    for number, row in body.items():
-        if len(row) < needed or (len(row) > len(names) and any(row[named:])):
-            raise ValueError(
-                f"Row {number} has {len(row)} cells, {row[:12]}, but the table has {named} "
-                f"columns. Mend the row (a cell that holds {sep!r} needs quotation marks), "
-                f"leave it out with skip=[{number}], or pass the right sep= or header=."
-            )
+    long = body.widths > len(names)
+    if long.any():
+        long &= body.have(bool, named)
+    for number, row in body.only((body.widths < needed) | long).items():
+        raise ValueError(
+            f"Row {number} has {len(row)} cells, {row[:12]}, but the table has {named} "
+            f"columns. Mend the row (a cell that holds {sep!r} needs quotation marks), "
+            f"leave it out with skip=[{number}], or pass the right sep= or header=."
+        )
 
 
-def check_no_total_labels(text: pd.DataFrame) -> None:
+def check_no_total_labels(body: Rows) -> None:
     """Refuse rows labelled as totals, which would pull a fit far from the data."""
-    labels = set(filter(_TOTAL.fullmatch, text.to_numpy().ravel()))
-    if labels:
-        _refuse_totals(text[text.isin(labels).any(axis=1)])
+    if totals := body.only(body.have(_TOTAL.fullmatch)):
+        _refuse_totals(totals)
 
 
-def check_no_final_sum(text: pd.DataFrame, table: pd.DataFrame) -> None:
+def check_no_final_sum(body: Rows, text: dict[str, Column], table: pd.DataFrame) -> None:
     """Refuse a last row whose numbers are all the sums of those above them."""
     numbers = table.select_dtypes("number").astype(float)
     last, sums = numbers.iloc[-1].dropna(), numbers.iloc[:-1].sum()
     # One column alone can add up by chance (1, 1, 2, 4), unless the row has gaps as well.
-    telling = len(last) > 1 or (text.iloc[-1] == "").any()
+    telling = len(last) > 1 or not all(column.text(-1) for column in text.values())
     if len(table) > 3 and telling and last.any() and np.allclose(last, sums[last.index], 1e-9, 0):
-        _refuse_totals(text.tail(1))
+        _refuse_totals(body.only(slice(-1, None)))
 
 
-def _refuse_totals(totals: pd.DataFrame) -> None:
-    rows = totals.index.tolist()
+def _refuse_totals(totals: Rows) -> None:
+    rows = list(islice(totals, 50))
     raise ValueError(
-        f"Row {rows[0]}, {totals.iloc[0].tolist()[:12]}, looks like a total or an average. "
-        f"Leave such rows out with skip={rows[:50]}, or pass keep_totals=True."
+        f"Row {rows[0]}, {totals[rows[0]][:12]}, looks like a total or an average. "
+        f"Leave such rows out with skip={rows}, or pass keep_totals=True."
     )

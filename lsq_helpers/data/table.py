@@ -5,11 +5,13 @@ from collections.abc import Collection, Sequence
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from lsq_helpers.data import values
+from lsq_helpers.data.files import text_rows, workbook_rows
 from lsq_helpers.data.layout import arrange, check_no_final_sum, check_no_total_labels
-from lsq_helpers.data.rows import MAX_BYTES, Rows, check_size, text_rows, workbook_rows
+from lsq_helpers.data.rows import MAX_BYTES, Rows, check_size
 
 
 def read_table(
@@ -80,13 +82,10 @@ def read_table(
     if sep is not None and (len(sep) != 1 or sep in '"\r\n'):
         raise ValueError(f'sep must be one character, such as ";" or "\\t", not {sep!r}.')
     rows, sep = _rows(Path(path).expanduser(), sheet, sep, encoding)
-    for number in skip:
-        rows.pop(number, None)
-    text = arrange(rows, header, sep)
-    del rows
+    body, text = arrange(rows.without(list(skip)), header, sep)
     wanted = {name: name for name in text} if columns is None else _find(columns, list(text))
     if not keep_totals:
-        check_no_total_labels(text)
+        check_no_total_labels(body)
 
     cells = {name: values.present(text[name]) for name in text}
     kinds = {name: values.kind_of(cells[name]) for name in text}
@@ -102,10 +101,10 @@ def read_table(
         elif kinds[name] == "date":
             converted[title] = values.to_dates(cells[name], dayfirst, earliest_year)
         else:
-            converted[title] = text[name][text[name] != ""].map(str)
-    table = pd.DataFrame(converted, index=text.index)
+            converted[title] = values.to_text(text[name])
+    table = pd.DataFrame(converted, index=pd.Index(body.numbers, name="row"), copy=False)
     if not keep_totals:
-        check_no_final_sum(text, table)
+        check_no_final_sum(body, text, table)
     return table if row_numbers else table.reset_index(drop=True)
 
 
@@ -142,19 +141,19 @@ def _find(wanted: Sequence[str], names: list[str]) -> dict[str, str]:
 
 
 def _decimal_marks(
-    misfits: dict[str, dict[str, pd.Index]], cells: dict[str, pd.Series], sep: str | None
+    misfits: dict[str, dict[str, np.ndarray]], cells: dict[str, values.Column], sep: str | None
 ) -> dict[str, str | None]:
     """Give each column the mark that fits it better, or else the one that the others share."""
     shown = {
-        name: min(bad, key=lambda mark: len(bad[mark]))
+        name: min(bad, key=lambda mark: bad[mark].sum())
         for name, bad in misfits.items()
-        if not bad["."].equals(bad[","])
+        if (bad["."] != bad[","]).any()
     }
     shared = set(shown.values())
 
     def fallback(name: str) -> str | None:
         # Where commas stand between cells, points are seldom between thousands.
-        if sep == "," and "," not in "".join(cells[name].tolist()):
+        if sep == "," and "," not in "".join(cells[name].cells.shapes):
             return None if shared == {","} else "."
         return next(iter(shared)) if len(shared) == 1 else None
 

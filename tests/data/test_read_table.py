@@ -240,6 +240,11 @@ def test_what_a_workbook_stores_is_not_in_doubt(workbook):
     assert table.to_numpy().tolist() == [[*rows[0][:2], 0.5], [*rows[1][:2], 1.5]]
 
 
+def test_a_stored_number_keeps_its_point_beside_a_typed_decimal_comma(workbook):
+    rows = [["x", "y"], [1.5, 7], ["2,5", 7], [-0.25, 7], ["1.234,5", 7]]
+    assert read_table(workbook(data=rows))["x"].tolist() == [1.5, 2.5, -0.25, 1234.5]
+
+
 def test_two_sheets_with_tables_need_a_choice(workbook):
     path = workbook(old=CELLS[:3], new=CELLS)
     with pytest.raises(ValueError, match="sheet='old'"):
@@ -288,3 +293,18 @@ def test_random_tables_come_back_exactly(read):
         sep = rng.choice(list(",;\t| "))
         text = table.to_csv(index=False, sep=str(sep), decimal=str(rng.choice([".", ","])))
         pd.testing.assert_frame_equal(read(text), table, check_exact=True)
+
+
+def test_a_long_table_is_read_to_its_last_cell(read):
+    rng, count = np.random.default_rng(0), 20_000
+    table = pd.DataFrame(
+        {
+            "x": rng.normal(size=count) * 10.0 ** rng.integers(-9, 9, count),
+            "y": np.where(rng.random(count) < 0.1, NAN, rng.integers(-999, 999, count)),
+            "note": ["北京" * (k % 9) + "a; b"[: 1 + 3 * (k == 9000)] for k in range(count)],
+        }
+    )
+    text = table.to_csv(index=False, sep=";", decimal=",")
+    pd.testing.assert_frame_equal(read(text), table, check_exact=True)
+    with pytest.raises(ValueError, match="Row 20002, column 'x': '0,1234567890123456O'"):
+        read(text + "0,1234567890123456O;1;a")
