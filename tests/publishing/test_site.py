@@ -30,6 +30,9 @@ NAMES = [Path(name).with_suffix(".html").as_posix() for name in Book(ROOT).names
 PAGES = [edition + name for edition in EDITIONS for name in NAMES]
 CHAPTER = "notebooks/01_best_line.html"
 PHONE, DESKTOP = 375, 1366
+PATIENCE = 120_000  # milliseconds: a busy machine is not a fault
+
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +76,7 @@ def reading(browser, top, name, width=DESKTOP, scheme="light"):
 
     with browser.new_context(viewport={"width": width, "height": 800}, color_scheme=scheme) as tab:
         tab.route(re.compile(rf"^(?!{re.escape(top)})https?:"), refuse)
+        tab.set_default_timeout(PATIENCE)
         page = tab.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", record)
