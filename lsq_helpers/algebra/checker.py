@@ -58,6 +58,8 @@ def _decide(claim: Claim) -> Verdict:
         inequalities = prove(Claim(claim.sides, ()))  # a given can get in the way of a proof
     # A condition must not excuse a case in which both sides have values, and they differ.
     excuses = inequalities or any(isinstance(node, sp.sign) for node in claim.nodes)
-    if excuses and (example := search.run(THOROUGH)):
+    if (excuses or search.only_undefined) and (example := search.run(THOROUGH)):
         return Verdict("refuted", counterexample=example)
+    if search.only_undefined and claim.domain:
+        raise Undecided(_("no case was found in which both sides have a value"))
     return Verdict("proved", conditions=claim.domain + inequalities, sizes=tuple(claim.sizes))

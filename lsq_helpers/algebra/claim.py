@@ -10,9 +10,18 @@ import sympy as sp
 from lsq_helpers.algebra.chance import Noise, is_average, is_random
 from lsq_helpers.algebra.limits import Undecided, refuse_if_large, unsupported
 from lsq_helpers.algebra.matrices import Entry, Gradient, Rows, scalar
-from lsq_helpers.algebra.meaning import meaning
+from lsq_helpers.algebra.meaning import differentiate, meaning
 from lsq_helpers.algebra.notation import Arranged, Shorthand, over
-from lsq_helpers.algebra.scope import LOOPS, VARIABLES, free, peel, remembered
+from lsq_helpers.algebra.scope import (
+    COUNTING,
+    LOOPS,
+    VARIABLES,
+    WHOLE,
+    free,
+    peel,
+    remembered,
+    substitute,
+)
 from lsq_helpers.algebra.signs import is_nonnegative, is_positive
 from lsq_helpers.language import _
 
@@ -50,15 +59,36 @@ class Claim:
         return sorted(_roles(self.whole)[1] - set(self.sizes), key=str)
 
     @cached_property
+    def has_recurrence(self) -> bool:
+        """Whether a given, like t[k + 1] = a t[k], reaches further than any small case can."""
+        nodes = _nodes(sp.Tuple(*self.whole[2:]))
+        places = [p for x in nodes if isinstance(x, sp.Indexed | Entry) for p in x.args[1:]]
+        return any(p.args and free(p) & set(self.subscripts) for p in places)
+
+    @cached_property
     def domain(self) -> tuple[sp.Basic, ...]:
         """What must hold for both sides to be defined, where that is not plain to see."""
-        return tuple(dict.fromkeys(c for node in self.nodes for c in _needs(node)))
+        loops = [limit for x in self.nodes if isinstance(x, LOOPS) for limit in x.limits]
+        bound = {index for index, _low, _high in loops} - free(self.whole)
+        counting = bound - {index for index, low, _high in loops if not low.is_positive}
+        conditions: dict[object, sp.Basic] = {}
+        for condition in (c for node in self.nodes for c in _needs(node)):
+            # X[i] ≠ 0 and X[j] ≠ 0 are one condition, i ≠ 0 is none, and x > 0 covers x ≠ 0.
+            side, indices = condition.lhs, free(condition) & bound
+            if len(indices) == 1:
+                side = substitute(
+                    side, dict.fromkeys(indices, COUNTING if indices <= counting else WHOLE)
+                )
+            key = (side, isinstance(condition, sp.Ge))
+            if not is_positive(side) and (key not in conditions or isinstance(condition, sp.Gt)):
+                conditions[key] = condition
+        return tuple(conditions.values())
 
 
 def make_claim(lhs: Any, rhs: Any, given: Iterable[sp.Eq] = ()) -> Claim:
     """Validate the arguments of `check`."""
     pairs = [_sides(lhs, rhs)]
-    for equation in [given] if isinstance(given, sp.Basic | bool) else given:
+    for equation in given if isinstance(given, Iterable) else [given]:
         if not isinstance(equation, sp.Eq):
             raise ValueError(
                 f"Each given must be an equation, but one is {equation!r}. "
@@ -68,12 +98,18 @@ def make_claim(lhs: Any, rhs: Any, given: Iterable[sp.Eq] = ()) -> Claim:
     claim = Claim(pairs[0], tuple(pairs[1:]))
     if claim.averages and any(is_random(side) for pair in claim.given for side in pair):
         raise unsupported(_("an expectation under a given that holds noise"))
-    seen: dict[tuple[str, bool, bool], sp.Basic] = {}
+    seen: dict[object, sp.Basic] = {}
     for node in claim.nodes:
-        if isinstance(node, VARIABLES) and not isinstance(node, sp.Dummy):
-            key = (str(node), isinstance(node, sp.IndexedBase), node.is_Matrix)
-            if seen.setdefault(key, node) != node:
-                raise Undecided(_("two different symbols are both called {name}", name=node))
+        if isinstance(node, Noise):
+            key, thing = (node.label, "noise"), node.args[0]
+        elif isinstance(node, VARIABLES) and not isinstance(node, sp.Dummy):
+            key, thing = (str(node), f"{isinstance(node, sp.IndexedBase)} {node.is_Matrix}"), node
+        elif isinstance(node, sp.Indexed):
+            key, thing = (str(node.base), "subscripts"), node.rank
+        else:
+            continue
+        if seen.setdefault(key, thing) != thing:
+            raise Undecided(_("two different symbols are both called {name}", name=key[0]))
     return claim
 
 
@@ -96,11 +132,17 @@ def _side(side: Any) -> sp.Expr:
         expr = sp.sympify(side, strict=True)
     except sp.SympifyError:
         expr = None
-    if not isinstance(expr, sp.Expr):
+    if not isinstance(expr, sp.Expr) or isinstance(expr, sp.Lambda):
         raise ValueError(f"Each side must be a SymPy expression or a number, not {side!r}.")
     refuse_if_large(expr)
     if any(isinstance(node, LOOPS) and min(map(len, node.limits)) < 3 for node in _nodes(expr)):
         raise unsupported(_("a sum without limits"))
+    if (
+        isinstance(expr, (*LOOPS, sp.Derivative))
+        and expr.args[0].is_Matrix
+        and shape(expr.args[0]) != (1, 1)
+    ):
+        raise unsupported(_("a matrix in the place of a number"))
     if isinstance(expr, sp.Derivative) and [v.is_Matrix for v in expr.variables] == [True]:
         return Gradient(expr.expr, expr.variables[0])
     return scalar(expr) if expr.is_Matrix and expr.shape == (1, 1) else expr
@@ -115,6 +157,8 @@ def shape(expr: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
 def _parts(expr: sp.Basic) -> tuple[sp.Basic, ...]:
     if isinstance(expr, Shorthand) and not isinstance(expr, Arranged):
         return (expr.value,)
+    if isinstance(expr, sp.Subs) and meaning(expr) != expr:
+        return (meaning(expr),)
     return () if isinstance(expr, sp.IndexedBase | sp.Idx) else expr.args
 
 
@@ -160,6 +204,8 @@ def _needs(node: sp.Basic) -> Iterator[sp.Basic]:
     match node:
         case sp.MatPow() if node.exp.is_negative:
             yield sp.Ne(sp.Determinant(node.base), 0, evaluate=False)
+        case Noise() if not is_nonnegative(node.args[2]):
+            yield sp.Ge(node.args[2], 0, evaluate=False)
         case over():
             yield from _nonzero(node.args[1])
         case sp.Pow() if not is_positive(node.base):
@@ -174,8 +220,11 @@ def _needs(node: sp.Basic) -> Iterator[sp.Basic]:
         case sp.sign():
             yield from _nonzero(node.args[0])
         case sp.Derivative():  # a kink in |u|, for one, shows as a denominator of the slope
-            for part in _nodes(meaning(node)):
-                yield from _needs(part)
+            slope = node.expr
+            for variable, count in node.variable_count:
+                for _order in range(count if count.is_Integer else 0):
+                    slope = differentiate(slope, variable)
+                    yield from (need for part in _nodes(slope) for need in _needs(part))
         case Gradient():
             for part in _nodes(node.args[0]):
                 if isinstance(part, sp.Abs) or (part.is_Pow and not part.exp.is_integer):

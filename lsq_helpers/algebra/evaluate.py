@@ -14,7 +14,7 @@ import sympy as sp
 from mpmath.ctx_iv import MPIntervalContext
 
 from lsq_helpers.algebra.chance import Expectation, Noise, is_random
-from lsq_helpers.algebra.limits import MAX_BITS, Budget
+from lsq_helpers.algebra.limits import MAX_BITS, Budget, unsupported
 from lsq_helpers.algebra.matrices import Entry
 from lsq_helpers.algebra.meaning import entry, meaning
 from lsq_helpers.algebra.notation import over
@@ -131,6 +131,8 @@ class Evaluator:
         """Charge for long numbers and for intervals, which are slow."""
         bits = (value.numerator * value.denominator).bit_length() if is_exact(value) else 2000
         self.budget.spend(bits // 100)
+        if bits > MAX_BITS:
+            raise Undefined
         return value
 
     def _once(self, expr: sp.Basic, scope: Scope, work: Callable[[Any, Scope], Any]) -> Any:
@@ -178,17 +180,20 @@ class Evaluator:
             self.budget.spend(high - low + 1)
             terms = [self(body, scope | {index: k}) for k in range(low, high + 1)]
             return self._combine(isinstance(expr, sp.Sum), terms)
-        if (plain := meaning(expr)) != expr:
-            return self(plain, scope)
         if isinstance(expr, Entry):
             return self._entry(expr, scope)
-        raise Undefined
+        if (plain := meaning(expr)) != expr:
+            return self(plain, scope)
+        raise unsupported(type(expr).__name__)
 
     def _entry(self, expr: Entry, scope: Scope) -> Value:
         matrix = expr.args[0]
-        place, sizes = self._subscripts(expr.args[1:], scope), self._subscripts(matrix.shape, scope)
+        place = self._subscripts(expr.args[1:], scope)
+        sizes = self._subscripts(sp.Tuple(*matrix.shape), scope)
         if not all(1 <= k <= size for k, size in zip(place, sizes, strict=True)):
             raise Undefined
+        if (plain := meaning(expr)) != expr:
+            return self(plain, scope)
         if isinstance(matrix, sp.MatrixSymbol):
             return self.look_up((sp.MatrixSymbol(*matrix.args), *place))
         value = self._once(matrix, scope, self._invert)[place[0] - 1, place[1] - 1]

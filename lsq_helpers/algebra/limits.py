@@ -10,7 +10,9 @@ from lsq_helpers.language import _
 MAX_PARTS = 20_000  # symbols, numbers and operations on one side of a claim
 MAX_DEPTH = 60
 MAX_EXPONENT = 100
-MAX_BITS = 20_000  # of any one whole number
+MAX_MATRIX_POWER = 8
+MAX_MATRIX_SIZE = 100  # rows or columns, where the size is a number
+MAX_BITS = 4000  # of any one whole number
 MAX_STEPS = 200_000  # for the proof, and again for the search for a counterexample
 
 
@@ -50,6 +52,12 @@ def refuse_if_large(expr: sp.Basic) -> None:
             raise too_large(_("more than {limit} levels of nesting", limit=MAX_DEPTH))
         if any(abs(count) > MAX_EXPONENT for count in _repetitions(node)):
             raise too_large(_("a power above {limit}", limit=MAX_EXPONENT))
+        if isinstance(node, sp.MatPow) and _matrix_power(node) > MAX_MATRIX_POWER:
+            raise too_large(_("a power above {limit}", limit=MAX_MATRIX_POWER))
+        if node.is_Matrix and any(
+            k > MAX_MATRIX_SIZE for k in sp.Tuple(*node.shape) if k.is_Number
+        ):
+            raise too_large(_("more than {limit} rows or columns", limit=MAX_MATRIX_SIZE))
         if _bits(node) > MAX_BITS:
             raise too_large(_("a number of more than {limit} bits", limit=MAX_BITS))
         if not isinstance(node, sp.Indexed):
@@ -59,9 +67,14 @@ def refuse_if_large(expr: sp.Basic) -> None:
 def _repetitions(node: sp.Basic) -> list[sp.Expr]:
     if isinstance(node, sp.Derivative):
         return [count for _variable, count in node.variable_count if count.is_Number]
-    if isinstance(node, sp.Pow | sp.MatPow) and node.exp.is_Number:
+    if isinstance(node, sp.Pow) and node.exp.is_Number:
         return [node.exp]
     return []
+
+
+def _matrix_power(node: sp.MatPow) -> int:
+    inner = max(map(_matrix_power, node.base.atoms(sp.MatPow)), default=1)
+    return inner * abs(int(node.exp)) if node.exp.is_Integer else inner
 
 
 def _bits(node: sp.Basic) -> int:

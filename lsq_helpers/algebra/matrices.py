@@ -142,6 +142,8 @@ class Gradient(Binder, AsWritten):
     """The derivatives of a number by each entry of `variable`, optionally `at` a point."""
 
     def __new__(cls, of: Any, variable: sp.MatrixSymbol, at: Any = None) -> "Gradient":
+        if not isinstance(variable, sp.MatrixSymbol):
+            raise ValueError(f"A gradient is taken by a matrix symbol, and {variable} is not one.")
         number = scalar(of) if of.is_Matrix else of
         return sp.Basic.__new__(cls, number, variable, variable if at is None else at)
 

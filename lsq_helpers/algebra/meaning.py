@@ -10,10 +10,19 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from lsq_helpers.algebra.chance import Covariance, CovarianceMatrix, Expectation, MatrixExpectation
-from lsq_helpers.algebra.limits import unsupported
+from lsq_helpers.algebra.limits import Undecided, unsupported
 from lsq_helpers.algebra.matrices import AsWritten, Entry, Gradient, Rows
-from lsq_helpers.algebra.notation import Shorthand
-from lsq_helpers.algebra.scope import LOOPS, free, fresh, owner, peel, remembered, substitute
+from lsq_helpers.algebra.notation import Shorthand, exact
+from lsq_helpers.algebra.scope import (
+    LOOPS,
+    VARIABLES,
+    free,
+    fresh,
+    owner,
+    peel,
+    remembered,
+    substitute,
+)
 from lsq_helpers.language import _
 
 WRITTEN_OUT = 4  # determinants and inverses up to this size are expanded into entries
@@ -26,7 +35,9 @@ def meaning(expr: sp.Basic) -> sp.Basic:
         case Shorthand():
             return expr.value
         case sp.Float():
-            return sp.Rational(str(expr))
+            if exact(expr).is_Float:
+                raise Undecided(_("{number} has been rounded: write it as a fraction", number=expr))
+            return exact(expr)
         case sp.UnevaluatedExpr():
             return expr.args[0]
         case sp.Derivative():
@@ -37,7 +48,7 @@ def meaning(expr: sp.Basic) -> sp.Basic:
                 for _time in range(count):
                     result = differentiate(result, variable)
             return result
-        case sp.Subs():
+        case sp.Subs() if all(isinstance(variable, VARIABLES) for variable in expr.variables):
             return substitute(unfold(expr.expr), dict(zip(expr.variables, expr.point, strict=True)))
         case Entry():
             return entry(*expr.args)
@@ -61,7 +72,7 @@ def unfold(expr: Any) -> Any:
     >>> unfold(sp.Derivative(named("S", w**2), w))
     2*w
     """
-    if isinstance(expr, Shorthand | sp.Derivative | sp.Subs):
+    if isinstance(expr, Shorthand | sp.Derivative | sp.Subs) and meaning(expr) != expr:
         return unfold(meaning(expr))
     if isinstance(expr, sp.Indexed) or not expr.args:
         return expr
@@ -97,6 +108,8 @@ def _written_out(square: sp.MatrixExpr) -> sp.Matrix:
 
 
 def _pick(options: Any, number: sp.Expr) -> sp.Expr:
+    if number.is_Integer and not 1 <= number <= len(options):
+        raise Undecided(_("a range runs backwards, or an index may fall outside its range"))
     return sp.Add(*(sp.KroneckerDelta(number, k) * x for k, x in enumerate(options, 1)))
 
 
@@ -169,7 +182,8 @@ def differentiate(expr: sp.Expr, variable: sp.Expr) -> sp.Expr:
     """
     if isinstance(variable, MatrixElement):
         variable = meaning(variable)
-    if variable.is_Matrix or not isinstance(variable, sp.Symbol | sp.Indexed | Entry):
+    is_number = isinstance(variable, sp.Symbol | sp.Indexed | Entry) and not expr.is_Matrix
+    if not is_number or not isinstance(owner(variable), VARIABLES):
         raise unsupported(_("a derivative by {what}", what=variable))
     if owner(variable) not in free(expr):
         return sp.S.Zero

@@ -1,14 +1,28 @@
 """Ways to say how an expression is written, without changing what it means."""
 
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 import sympy as sp
 from sympy.core.symbol import Str
+from sympy.printing.precedence import PRECEDENCE
 from sympy.tensor.array.expressions.arrayexpr_derivatives import array_derive
 
 from lsq_helpers.algebra.matrices import AsWritten, Entry, MatrixSum
-from lsq_helpers.algebra.scope import LOOPS, Binder, Replacements, free, substitute
+from lsq_helpers.algebra.scope import LOOPS, VARIABLES, Binder, Replacements, free, substitute
+
+
+def exact(part: sp.Basic) -> sp.Basic:
+    """Read a decimal as the fraction it spells, unless arithmetic has already rounded it."""
+    if not isinstance(part, sp.Float):
+        return part
+    if part.is_zero:
+        return sp.S.Zero
+    digits = Decimal(repr(float(part))).normalize().as_tuple().digits
+    return (
+        sp.Rational(repr(float(part))) if len(digits) < 15 and 1e-300 < abs(part) < 1e300 else part
+    )
 
 
 class Shorthand(sp.Basic):
@@ -53,7 +67,7 @@ class Name(Binder, Shorthand):
     def value(self) -> sp.Expr:
         _label, formula, parameters, arguments = self.args
         pairs = zip(parameters, arguments, strict=True)
-        return substitute(formula, {old: new for old, new in pairs if old != new})
+        return substitute(formula, {old: exact(new) for old, new in pairs if old != new})
 
     def __call__(self, *arguments: Any) -> sp.Expr:
         if len(arguments) != len(self.args[2]):
@@ -117,6 +131,8 @@ def named(label: str, formula: Any, *parameters: sp.Basic) -> Any:
     >>> Y_hat[3].value
     w0 + w1*X[3]
     """
+    if not all(isinstance(parameter, VARIABLES) for parameter in parameters):
+        raise ValueError(f"The parameters of {label} must be plain symbols, not {parameters}.")
     formula = sp.sympify(formula, strict=True)
     kind = NamedMatrix if formula.is_Matrix else Named
     return kind(Str(label), formula, sp.Tuple(*parameters), sp.Tuple(*parameters))
@@ -139,9 +155,11 @@ class Arranged(Shorthand, sp.Expr):
 class plus(Arranged):  # noqa: N801
     """A sum of terms in the order given. ``2 * plus(a + b)`` also keeps its brackets."""
 
+    precedence = PRECEDENCE["Add"]
+
     @cached_property
     def value(self) -> sp.Expr:
-        return sp.Add(*self.args)
+        return sp.Add(*map(exact, self.args))
 
 
 class times(Arranged):  # noqa: N801
@@ -149,7 +167,7 @@ class times(Arranged):  # noqa: N801
 
     @cached_property
     def value(self) -> sp.Expr:
-        return sp.Mul(*self.args)
+        return sp.Mul(*map(exact, self.args))
 
 
 class over(Arranged):  # noqa: N801
@@ -157,4 +175,4 @@ class over(Arranged):  # noqa: N801
 
     @cached_property
     def value(self) -> sp.Expr:
-        return self.args[0] / self.args[1]
+        return exact(self.args[0]) / exact(self.args[1])

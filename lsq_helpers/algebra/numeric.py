@@ -9,6 +9,7 @@ import numpy as np
 import sympy as sp
 from sympy.printing.numpy import NumPyPrinter
 
+from lsq_helpers.algebra.chance import Noise
 from lsq_helpers.algebra.matrices import Entry, Gradient, Rows
 from lsq_helpers.algebra.meaning import entry, unfold
 from lsq_helpers.algebra.scope import free, peel
@@ -24,9 +25,10 @@ class Numbered:
     def __getitem__(self, subscripts: Any) -> Any:
         places = [np.asarray(k) - first for k, first in zip(subscripts, self.first, strict=True)]
         # NumPy would read subscript −1 as the last element.
-        if any(np.any((k < 0) | (k >= n)) for k, n in zip(places, self.array.shape, strict=True)):
-            raise ValueError(f"A subscript is outside an array of shape {self.array.shape}.")
-        return self.array[tuple(places)]
+        for k, size in zip(places, self.array.shape, strict=True):
+            if np.any((k < 0) | (k >= size) | (k % 1 != 0)):
+                raise ValueError(f"A subscript is outside an array of shape {self.array.shape}.")
+        return self.array[tuple(k.astype(int) for k in places)]
 
 
 def numbered(array: Any, *first: int) -> Numbered:
@@ -44,7 +46,7 @@ def compute(expr: Any, values: Mapping[sp.Basic, Any]) -> Any:
         A number or a matrix. Names and derivatives in it are worked out first.
     values
         A number for each symbol and an array for each array or matrix. Sums count from 1, so
-        ``X[1]`` is the first element. Symbols may be arrays too, to try many values at once.
+        ``X[1]`` is the first element. Outside matrices, a symbol may be an array of values to try.
         The sizes of matrices are read from their arrays.
 
     Examples
@@ -53,32 +55,44 @@ def compute(expr: Any, values: Mapping[sp.Basic, Any]) -> Any:
     >>> compute(sp.Sum(X[i], (i, 1, n)) / n, {X: [1, 2, 6], n: 3})
     3.0
     """
-    variables, function = _compiled(sp.sympify(expr, strict=True))
+    variables, in_matrices, function = _compiled(sp.sympify(expr, strict=True))
     known: dict[sp.Basic, Any] = {}
     for variable, value in values.items():
         if isinstance(variable, sp.MatrixSymbol):
-            table = np.asarray(value, dtype=float).reshape(len(value), -1)
-            known |= dict(zip(variable.shape, table.shape, strict=True))
+            table = np.asarray(value, dtype=float).reshape(
+                1 if variable.rows == 1 else len(value), -1
+            )
             known[sp.MatrixSymbol(*variable.args)] = table
+            for size, count in zip(variable.shape, table.shape, strict=True):
+                if (size if size.is_Number else known.setdefault(size, float(count))) != count:
+                    raise ValueError(f"{variable} is {variable.shape}, but got {table.shape}.")
         elif isinstance(variable, sp.IndexedBase):
             known[variable] = value if isinstance(value, Numbered) else numbered(value)
         else:
-            whole = variable.is_integer and np.asarray(value).dtype.kind in "iu"
-            known[variable] = np.asarray(value, dtype=int if whole else float)
+            known[variable] = np.asarray(value, dtype=float)  # whole numbers would overflow
     if missing := [str(variable) for variable in variables if variable not in known]:
         raise ValueError(f"compute needs a value for {', '.join(missing)}.")
-    arguments = [known[variable] for variable in variables]
-    depth = max(
-        (np.ndim(a) for v, a in zip(variables, arguments, strict=True) if v.is_Symbol), default=0
-    )
-    result = np.squeeze(function(depth, *arguments))
+    depths = {v: np.ndim(known[v]) for v in variables if isinstance(v, sp.Symbol)}
+    if many := [str(v) for v in in_matrices if depths.get(v)]:
+        raise ValueError(f"{many[0]} is inside a matrix, so compute takes one value at a time.")
+    result = np.squeeze(function(max(depths.values(), default=0), *map(known.get, variables)))
     return result if result.ndim else float(result)
+
+
+def _count(low: Any, high: Any) -> np.ndarray:
+    if np.any(np.asarray(low) % 1) or np.any(np.asarray(high) % 1):
+        raise ValueError("A size or a limit must be a whole number.")
+    return np.arange(np.min(low), np.max(high) + 1, dtype=float)
 
 
 def _loop(fold: Any, body: Callable[[Any], Any], low: Any, high: Any, depth: int) -> Any:
     """Sum or multiply all terms at once, with the index on an axis in front of the outer ones."""
-    index = np.arange(int(np.min(low)), int(np.max(high)) + 1).reshape((-1,) + (1,) * depth)
-    return fold.reduce(np.where((low <= index) & (index <= high), body(index), fold.identity))
+    index = _count(low, high).reshape((-1,) + (1,) * depth)
+    if not index.size:
+        return fold.identity
+    inside = (low <= index) & (index <= high)
+    # In a triangular sum, the terms that don't count are given an index that does.
+    return fold.reduce(np.where(inside, body(np.where(inside, index, low)), fold.identity))
 
 
 class _Printer(NumPyPrinter):
@@ -88,6 +102,8 @@ class _Printer(NumPyPrinter):
 
     def _print_Sum(self, expr: sp.Sum | sp.Product) -> str:
         body, index, low, high = peel(expr)
+        if index in _inside_matrices(body):
+            raise ValueError("compute can't sum over a matrix that changes from term to term.")
         self.depth += 1
         term = self._print(body)
         self.depth -= 1
@@ -111,13 +127,15 @@ class _Printer(NumPyPrinter):
 
     def _print_Rows(self, expr: Rows) -> str:
         pattern, index, count = (self._print(arg) for arg in expr.args)
-        row = f"broadcast_arrays({index}, *{pattern})[1:]"
-        return f"(lambda {index}: column_stack({row}))(arange(1, {count} + 1))"
+        return f"array([[squeeze(x) for x in {pattern}] for {index} in count(1, {count})])"
+
+    def _print_Trace(self, expr: sp.Trace) -> str:
+        return f"trace({self._print(expr.arg)})"
 
     def _print_Gradient(self, expr: Gradient) -> str:
         r, c = sp.Dummy("r", integer=True), sp.Dummy("c", integer=True)
         term = self._print(unfold(entry(expr, r, c)))
-        rows, columns = (f"range(1, {self._print(size)} + 1)" for size in expr.shape)
+        rows, columns = (f"count(1, {self._print(size)})" for size in expr.shape)
         inner = f"[squeeze({term}) for {self._print(c)} in {columns}]"
         return f"array([{inner} for {self._print(r)} in {rows}])"
 
@@ -132,12 +150,19 @@ class _Printer(NumPyPrinter):
         return f"({numbers}({' @ '.join(f'({self._print(x)})' for x in expr.args if x.is_Matrix)}))"
 
 
+def _inside_matrices(expr: sp.Basic) -> frozenset[sp.Basic]:
+    return free(expr) if expr.is_Matrix else frozenset().union(*map(_inside_matrices, expr.args))
+
+
 @lru_cache(maxsize=256)
-def _compiled(expr: sp.Basic) -> tuple[list[sp.Basic], Callable[..., Any]]:
+def _compiled(expr: sp.Basic) -> tuple[list[sp.Basic], frozenset[sp.Basic], Callable[..., Any]]:
     plain = unfold(expr)
+    if plain.has(Noise):
+        raise ValueError("compute can't run noise. Pass the formula that was derived from it.")
     variables = sorted(free(plain), key=str)
     printer = _Printer({"fully_qualified_modules": False, "inline": True})
     printer.names = {}
     names = ["depth", *map(printer._print, variables)]
-    modules = [{"loop": _loop, "numbered": numbered}, "numpy"]
-    return variables, sp.lambdify(names, plain, modules, printer=printer, docstring_limit=0)
+    modules = [{"loop": _loop, "count": _count, "numbered": numbered}, "numpy"]
+    function = sp.lambdify(names, plain, modules, printer=printer, docstring_limit=0)
+    return variables, _inside_matrices(plain), function

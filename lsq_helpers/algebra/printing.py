@@ -11,7 +11,7 @@ from lsq_helpers.algebra.chance import Covariance, Law, Noise
 from lsq_helpers.algebra.matrices import Entry, Gradient, Rows
 from lsq_helpers.algebra.notation import Name, over, plus, times
 from lsq_helpers.algebra.ordering import as_fraction, factor_order, is_negative, term_order
-from lsq_helpers.algebra.scope import LOOPS, free, peel
+from lsq_helpers.algebra.scope import LOOPS, free, peel, substitute
 
 _SUMS = (sp.Add, plus)
 
@@ -42,9 +42,27 @@ def _unwrap(expr: sp.Basic) -> sp.Basic:
     """Look through what adds nothing to the page, such as the one entry of a 1×1 matrix."""
     if isinstance(expr, Entry) and expr.args[0].shape == (1, 1):
         return _unwrap(expr.args[0])
-    if isinstance(expr, times | sp.MatMul) and len(expr.args) == 1:
+    if isinstance(expr, times | sp.MatMul | sp.UnevaluatedExpr) and len(expr.args) == 1:
         return _unwrap(expr.args[0])
     return expr
+
+
+def _factors(expr: sp.Basic) -> list[sp.Basic]:
+    expr = _unwrap(expr)
+    return sum(map(_factors, expr.args), []) if isinstance(expr, sp.Mul | times) else [expr]
+
+
+def _is_sum(expr: sp.Basic) -> bool:
+    """Say whether `expr` prints with a + or − outside all brackets."""
+    expr = _unwrap(expr)
+    if isinstance(expr, Name):
+        return bool(re.search(r"[+\-]", _outside_brackets(expr.label)))
+    return isinstance(expr, (*_SUMS, sp.Subs))
+
+
+def _outside_brackets(label: str) -> str:
+    bare = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", label)
+    return bare if bare == label else _outside_brackets(bare)
 
 
 def _is_open(expr: sp.Basic) -> bool:
@@ -54,14 +72,13 @@ def _is_open(expr: sp.Basic) -> bool:
         return not _is_letter(expr.expr)
     if isinstance(expr, sp.log):
         return _is_letter(expr.args[0]) or isinstance(expr.args[0], sp.Product)
-    return isinstance(expr, (*LOOPS, Gradient))
+    return isinstance(expr, (*LOOPS, Gradient, sp.Determinant))
 
 
 def _is_letter(expr: sp.Basic) -> bool:
     """Say whether `expr` prints as one symbol, perhaps with subscripts or arguments."""
     if isinstance(expr, Name):
-        bare = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", re.sub(r"\{[^{}]*\}", "", expr.label))
-        return not re.search(r"\S\s+\S|[+\-/]", bare)
+        return not re.search(r"\S\s+\S|[+\-/]", _outside_brackets(expr.label))
     return isinstance(
         expr, sp.Symbol | sp.Indexed | sp.MatrixSymbol | sp.Identity | sp.NumberSymbol
     )
@@ -80,7 +97,7 @@ class _Printer(LatexPrinter):
             text = self._print(term)
             later = free(sp.Tuple(*terms[k + 1 :]))
             leaks = any(set(loop.variables) & later for loop in term.atoms(*LOOPS))
-            if (isinstance(_unwrap(term), _SUMS) and len(terms) > 1) or (leaks and "\\sum" in text):
+            if (_is_sum(term) and len(terms) > 1) or (leaks and re.search(r"\\sum|\\prod", text)):
                 text = "-" + _brackets(text[1:]) if is_negative(term) else _brackets(text)
             texts.append(text if k == 0 else f"- {text[1:]}" if text[0] == "-" else f"+ {text}")
         return texts
@@ -98,17 +115,11 @@ class _Printer(LatexPrinter):
             twin = isinstance(factor, sp.Sum) and all(
                 isinstance(f, sp.Sum) and f.variables == factor.variables for f in following
             )
-            ends_open = _is_open(factor) or (
-                isinstance(factor, sp.Mul | times) and any(map(_is_open, factor.args))
-            )
-            reaches = following and ends_open and not twin
-            if len(factors) > 1 and (
-                isinstance(factor, _SUMS) or reaches or (k and text[0] == "-")
-            ):
+            reaches = following and any(map(_is_open, _factors(factor))) and not twin
+            if len(factors) > 1 and (_is_sum(factor) or reaches or (k and text[0] == "-")):
                 text = _brackets(text)
-            if k and (
-                text[0].isdigit() or (factors[k - 1].is_Number and text.startswith(r"\frac"))
-            ):
+            after_number = k and _factors(factors[k - 1])[-1].is_Number
+            if (k and text[0].isdigit()) or (after_number and text.startswith(r"\frac")):
                 text = r"\cdot " + text
             texts.append(text + r"\," * bool(following and text.startswith(r"\sqrt")))
         return " ".join(texts) or "1"
@@ -119,7 +130,7 @@ class _Printer(LatexPrinter):
 
     def _negated(self, factors: Sequence[sp.Basic]) -> str:
         text = self._product(factors)
-        lone_sum = len(factors) == 1 and isinstance(_unwrap(factors[0]), _SUMS)
+        lone_sum = len(factors) == 1 and _is_sum(factors[0])
         return "-" + (_brackets(text) if lone_sum or text[0] == "-" else text)
 
     def _print_Mul(self, expr: sp.Expr) -> str:
@@ -155,17 +166,21 @@ class _Printer(LatexPrinter):
         if expr.exp.is_Rational and expr.exp < 0:
             return self._print_Mul(expr)
         top, bottom = sp.fraction(expr.exp)
-        slanted = bottom.is_Integer and bottom != 1 and not top.is_Add
+        slanted = bottom.is_Integer and bottom != 1 and not _is_sum(top)
+        slanted = slanted and not any(map(_is_open, _factors(top)))
         exponent = f"{self._print(top)}/{bottom}" if slanted else self._print(expr.exp)
         return self._raised(expr.base, exponent)
 
     def _print_Sum(self, expr: sp.Sum | sp.Product) -> str:
         body, index, low, high = peel(expr)
-        text, plain = self._print(body), _unwrap(body)
-        factors = plain.args if isinstance(plain, sp.Mul | times) else ()
-        if isinstance(plain, _SUMS) or text[0] == "-":
+        taken = {str(variable).lstrip("_") for variable in free(body) - {index}}
+        if str(index).lstrip("_") in taken:  # an index that was renamed out of another's way
+            letter = sp.Symbol(next(x for x in "jklqrstuv" if x not in taken), integer=True)
+            body, index = substitute(body, {index: letter}), letter
+        text, factors = self._print(body), _factors(body)
+        if _is_sum(body) or text[0] == "-":
             text = _brackets(text)
-        elif any(isinstance(factor, LOOPS) for factor in factors):
+        elif len(factors) > 1 and any(isinstance(factor, LOOPS) for factor in factors):
             text = _brackets(text, "[]")
         sign = r"\sum" if isinstance(expr, sp.Sum) else r"\prod"
         return rf"{sign}_{{{self._print(index)}={self._print(low)}}}^{{{self._print(high)}}} {text}"
@@ -277,6 +292,9 @@ class _Printer(LatexPrinter):
 
     def _print_ZeroMatrix(self, expr: sp.ZeroMatrix) -> str:
         return "0"
+
+    def _print_MatrixElement(self, expr: sp.Basic) -> str:
+        return self._print(Entry(expr.parent, expr.i + 1, expr.j + 1))
 
     def _print_Entry(self, expr: Entry) -> str:
         matrix, row, column = expr.args

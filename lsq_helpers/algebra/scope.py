@@ -13,6 +13,8 @@ LOOPS = (sp.Sum, sp.Product)
 VARIABLES = (sp.Symbol, sp.Idx, sp.IndexedBase, sp.MatrixSymbol)
 Replacements = Mapping[sp.Basic, sp.Basic]
 
+WHOLE, COUNTING = sp.Dummy(integer=True), sp.Dummy(integer=True, positive=True)
+
 remembered = lru_cache(maxsize=20_000, typed=True)
 
 
@@ -44,7 +46,13 @@ class Binder(sp.Basic):
 def peel(loop: sp.Sum | sp.Product) -> tuple[sp.Expr, sp.Symbol, sp.Expr, sp.Expr]:
     """Split a sum or product into its body, outermost index, and that index's limits."""
     *inner, (index, low, high) = loop.limits
-    return loop.func(loop.function, *inner) if inner else loop.function, index, low, high
+    body = loop.func(loop.function, *inner) if inner else loop.function
+    # An index that was declared positive may still run from 0, and SymPy would believe it.
+    truths = (COUNTING if low.is_positive else WHOLE).assumptions0.items()
+    if isinstance(index, sp.Symbol) and not index.assumptions0.items() <= truths:
+        plain = sp.Dummy(index.name, integer=True)
+        return substitute(body, {index: plain}), plain, low, high
+    return body, index, low, high
 
 
 @remembered
@@ -73,6 +81,8 @@ def fresh(variable: sp.Basic) -> sp.Basic:
 
 def substitute(expr: sp.Basic, replacements: Replacements) -> sp.Basic:
     """Replace free variables, all at once, renaming any bound index that is in the way.
+
+    An element such as X[1] is matched only as it is written, and not inside ΣX[i].
 
     Examples
     --------

@@ -58,8 +58,11 @@ class Search:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.random, self.budget = claim, random.Random(0), Budget()
         self.pool: tuple[Value, ...] = SPREAD
+        self.only_undefined = not claim.has_recurrence  # no case so far gave both sides a value
 
     def run(self, trials: list[tuple[int, tuple[Value, ...]]]) -> Counterexample | None:
+        if self.claim.has_recurrence:
+            return None
         found = None
         try:
             for count, (largest, self.pool) in enumerate(trials):
@@ -70,7 +73,7 @@ class Search:
                         found = smaller
                     break
         except Undecided:  # out of budget, or notation with no value: keep what was found
-            pass
+            self.only_undefined = False
         return found and _describe(self.claim, *found)
 
     def _sizes(self, largest: int, all_equal: bool) -> dict[sp.Symbol, int]:
@@ -121,6 +124,7 @@ class Search:
         try:
             evaluate = self._evaluator(case)
             sides = [evaluate.entries(side, {}) for side in self.claim.sides]
+            self.only_undefined = False
             if any(map(differ, *(sum(side, []) for side in sides))) and not any(self._misses(case)):
                 return case, sides
         except Undefined:

@@ -62,7 +62,7 @@ def is_nonnegative(expr: sp.Basic) -> bool:
         case Entry():
             return expr.args[1] == expr.args[2] and is_nonnegative(expr.args[0])
     if isinstance(expr, LOOPS):
-        return is_nonnegative(expr.function)
+        return is_nonnegative(peel(expr)[0])
     return isinstance(expr, _LEAVES) and bool(expr.is_nonnegative)
 
 

@@ -60,7 +60,7 @@ class Counterexample:
         case = [write(sp.Eq(name, value, evaluate=False)) for name, value in pairs]
         if self.noise:
             (first, chance), (second, _rest) = self.noise
-            words = _("noise of {a} standard deviations with probability {p} and {b} otherwise")
+            words = _("noise/σ equal to {a} with probability {p} and to {b} otherwise")
             case.append(words.format(a=first, p=chance, b=second))
         left, right = (write(side) for side in self.rounded())
         sides = _("the left side is {left} and the right side is {right}", left=left, right=right)

@@ -74,6 +74,11 @@ T(Derivative(Xbar, X[k]), k) | 1 | n
 Derivative(T(r**2), theta[k]) | -2*T(r*x[i, k]) | -2*T(r)
 Derivative(T(r**2), theta[k], theta[j]) | 2*T(x[i, j]*x[i, k]) | 2*T(x[i, j]**2)
 T(T(theta[k]*x[i,k],k,1,d)**2) | T(T(theta[j]*theta[k]*T(x[i,j]*x[i,k]),j,1,d),k,1,d) | T(r**2)
+T(X[i], i, 1, 2*n) | T(X[2*i-1] + X[2*i]) | 2*T(X[2*i])
+(1-a)*T(a**i) | a - a**(n+1) | 1 - a**n
+T(1/(i*(i+1))) | n/(n+1) | 1/2
+Product(exp(-n*(Y[i]-Ybar)**2/Syy), (i, 1, n)) | exp(-n) | exp(-1)
+Derivative(T(theta[m]*X[m], m, 0, n), theta[0]) | X[0] | 0
 0.5*T(X[i]) + 0.1*a | T(X[i]/2) + a/10 | T(X[i]/2) + a/9
 """.strip().splitlines()
 

@@ -20,12 +20,20 @@ from lsq_helpers.algebra.proof.poly import (
     single,
     term,
 )
-from lsq_helpers.algebra.proof.quotients import factorise, numerator, sign_of_factor, tidy
+from lsq_helpers.algebra.proof.quotients import (
+    cancelled,
+    factorise,
+    numerator,
+    sign_of_factor,
+    tidy,
+)
 from lsq_helpers.algebra.proof.state import state
 
 
 def exp(poly: Poly) -> Poly:
-    return tidy(term((Atom("exp", term(m)), c) for m, c in tidy(poly)))
+    simple = cancelled(poly)
+    terms = tidy(poly if simple is None else simple)
+    return tidy(term((Atom("exp", term(m)), c) for m, c in terms))
 
 
 def sign(poly: Poly) -> Poly:

@@ -9,7 +9,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from lsq_helpers.algebra.limits import MAX_BITS, too_large
 from lsq_helpers.algebra.proof.state import state
+from lsq_helpers.language import _
 
 Number = int | Fraction
 
@@ -75,7 +77,9 @@ class Poly:
         return Poly((_multiply(m, k), c * d) for m, c in self for k, d in other)
 
     def __pow__(self, exponent: int) -> "Poly":
-        state().budget.spend(math.comb(max(len(self) + exponent - 1, 0), exponent))  # refuse before the work
+        state().budget.spend(
+            math.comb(max(len(self) + exponent - 1, 0), exponent)
+        )  # refuse before the work
         result = ONE
         for _time in range(exponent):
             result *= self
@@ -86,6 +90,8 @@ class Poly:
 
     @cached_property
     def text(self) -> str:
+        if any((c.numerator * c.denominator).bit_length() > 3 * MAX_BITS for _m, c in self):
+            raise too_large(_("a number of more than {limit} bits", limit=MAX_BITS))
         return " + ".join(
             " ".join([str(c), *(f"{atom}^{e}" for atom, e in m)]) for m, c in sorted(self)
         )

@@ -10,7 +10,7 @@ from lsq_helpers.algebra.meaning import WRITTEN_OUT, entry
 from lsq_helpers.algebra.proof import quotients, words
 from lsq_helpers.algebra.proof.indices import new_index, solve_for
 from lsq_helpers.algebra.proof.normal import Normaliser
-from lsq_helpers.algebra.proof.poly import ONE, ZERO, Atom, Poly, add, multiply, single, term
+from lsq_helpers.algebra.proof.poly import ONE, ZERO, Atom, Poly, add, single
 from lsq_helpers.algebra.proof.quotients import is_nonzero, numerator, power
 from lsq_helpers.algebra.proof.state import new_proof, state
 from lsq_helpers.algebra.proof.sums import open_total, substitute, summation
@@ -91,7 +91,11 @@ def _follows(goal: Poly, equations: list[Poly]) -> bool:
             waiting, unsolved = [substitute(p, solution) for p in waiting + unsolved], []
         elif zero:
             unsolved.append(zero)
-    return _is_zero(goal) or _is_multiple(numerator(goal), unsolved)
+    return (
+        _is_zero(goal)
+        or _is_multiple(numerator(goal), unsolved)
+        or (not equations and _by_induction(goal))
+    )
 
 
 def _solve(zero: Poly) -> dict[Atom, Poly] | None:
@@ -139,18 +143,23 @@ def _join_fractions(poly: Poly) -> Poly:
     for ((total, _one),), factor in groups.items():
         body, (own,) = open_total(total)
         terms.append(factor * substitute(body, {own: single(index)}))
-    top, below = quotients.as_fraction(add(terms))
-    whole = quotients.without_negative_powers(top)
-    polys = [whole, multiply(base**depth for base, depth in below)]
-    if not top:
-        return rest
-    if not all(map(quotients.has_whole_powers, polys)):
-        return poly
-    state().budget.spend(len(whole) ** 2)
-    atoms, (dividend, divisor) = quotients.to_ring(polys)
-    quotient, remainder = dividend.div(divisor)
-    # `whole` is `top` times a monomial, with its terms in the same order.
-    scale = term(next(iter(top.terms))) * power(term(next(iter(whole.terms))), -1)
-    return (
-        poly if remainder else rest + summation(scale * quotients.from_ring(atoms, quotient), index)
-    )
+    joined = quotients.cancelled(add(terms))
+    return poly if joined is None else rest + summation(joined, index)
+
+
+def _by_induction(goal: Poly) -> bool:
+    """Show that `goal` is zero at n = 1 and does not change from n to n + 1."""
+    totals = [atom for atom in goal.inside if atom.kind == "total"]
+    sizes = {
+        a for total in totals for end in total.parts[1:] for a in end.atoms if a.kind != "bound"
+    }
+    if len(sizes) != 1 or state().conditions:
+        return False
+    n = sizes.pop()
+    # The chain must not pass through a size at which something divides by zero.
+    bases = [atom.parts[0] for atom in goal.inside if atom.kind in ("group", "log", "sign")]
+    for base in (b for b in bases if any(a == n or a.kind == "bound" for a in b.inside)):
+        if not all(c > 0 and all(a == n or a.kind == "bound" for a, _e in m) for m, c in base):
+            return False
+    step = substitute(goal, {n: single(n) + ONE}) - goal
+    return not numerator(substitute(goal, {n: ONE})) and not numerator(step)

@@ -148,6 +148,23 @@ def numerator(poly: Poly) -> Poly:
     return as_fraction(poly)[0]
 
 
+def cancelled(poly: Poly) -> Poly | None:
+    """Return `poly` with no denominator left, if the denominator divides the numerator."""
+    top, below = as_fraction(poly)
+    if not top or not below:
+        return top
+    whole = without_negative_powers(top)
+    polys = [whole, multiply(base**depth for base, depth in below)]
+    if not all(map(has_whole_powers, polys)):
+        return None
+    state().budget.spend(len(whole) ** 2)
+    atoms, (dividend, divisor) = to_ring(polys)
+    quotient, remainder = dividend.div(divisor)
+    # `whole` is `top` times a monomial, with its terms in the same order.
+    scale = term(next(iter(top.terms))) * power(term(next(iter(whole.terms))), -1)
+    return None if remainder else scale * from_ring(atoms, quotient)
+
+
 def factorise(poly: Poly, fully: bool = True) -> tuple[Fraction, Factors]:
     """Write `poly` as a number times powers of atoms and of polynomials in a standard form."""
     top, below = as_fraction(poly)

@@ -121,10 +121,20 @@ def as_combination(entry: Poly, row: Poly, column: Poly) -> Combination:
     terms = []
     for monomial, c in entry.collect(lambda atom: bool(indices & atom.inside)).items():
         word = _as_word(monomial, row, column)
-        if word is None or any(atom.kind in ("index", "noise") for atom in c.inside):
+        if (
+            word is None
+            or not _spans(word, row, column)
+            or any(atom.kind in ("index", "noise") for atom in c.inside)
+        ):
             raise unsupported(_("this kind of matrix in an inverse or a given equation"))
         terms.append((word, c))
     return _reduce(terms)
+
+
+def _spans(word: Word, row: Poly, column: Poly) -> bool:
+    """Say whether the indices run over the whole of a product, and not just a part of it."""
+    rows, columns = (state().ranges[min(k.atoms)][1] if k.atoms else ONE for k in (row, column))
+    return [rows, *(x.columns for x in word)] == [*(x.rows for x in word), columns]
 
 
 def _as_word(monomial: Monomial, row: Poly, column: Poly) -> Word | None:
@@ -140,7 +150,8 @@ def _as_word(monomial: Monomial, row: Poly, column: Poly) -> Word | None:
         return _from(row, atoms[0])[0]
     if len(atoms) == 2 and {row, ONE} in ends and {column, ONE} in ends:
         first, second = atoms if row in ends[0] else atoms[::-1]
-        return _from(row, first)[0] + transpose(_from(column, second)[0])
+        left, right = _from(row, first)[0], _from(column, second)[0]
+        return left + transpose(right) if left[-1].columns == ONE else None
     return None
 
 
