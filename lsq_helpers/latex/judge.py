@@ -6,7 +6,7 @@ from lsq_helpers.algebra import check, substitute, unfold
 from lsq_helpers.latex.context import RECENT, Context
 from lsq_helpers.latex.doubts import doubts
 from lsq_helpers.latex.excuses import excuses
-from lsq_helpers.latex.expressions import Leaf, stem_of, stems
+from lsq_helpers.latex.expressions import Leaf, scalars, stem_of, stems
 from lsq_helpers.latex.losses import Loss
 from lsq_helpers.latex.step import Finding, Sides, Step
 
@@ -32,6 +32,8 @@ def judge(context: Context, step: Step) -> Finding:
         and (found := _wrong_variance(context, sides, line))
     ):
         return found
+    if verdict.status == "undecided" and given and _is_plain_algebra(context, sides):
+        verdict = check(*sides, context.assumptions)
     if verdict.counterexample is None:
         return Finding(line, verdict.status, verdict.reason)
     refuted = Finding(line, "refuted", str(verdict.counterexample))
@@ -62,6 +64,14 @@ def _at_a_minimum(context: Context, sides: Sides, line: int) -> Finding | None:
             context.at_minimum = True
             return Finding(line, "assumed", f"the derivative on line {slip.line} is zero")
     return None
+
+
+def _is_plain_algebra(context: Context, sides: Sides) -> bool:
+    """Say whether `sides` rearrange a likelihood whose minimum the notes have not yet taken."""
+    left, right = (context.roles.parameters_in(side) for side in sides)
+    is_likelihood = "sigma" in scalars(*sides) and sp.Tuple(*sides).has(sp.log, sp.exp)
+    is_unsolved = not any(loss.stated and loss.value.has(sp.log, sp.exp) for loss in context.losses)
+    return left == right and is_likelihood and is_unsolved
 
 
 def _wrong_variance(context: Context, sides: Sides, line: int) -> Finding | None:

@@ -53,7 +53,7 @@ SLIPS = {
     "machine_learning.md": [
         (r"\frac1m \sum", r"\frac2m \sum"),
         (r"y^{(i)}) x_j^{(i)}", r"y^{(i)})^2 x_j^{(i)}"),
-        (r"&= m \log", r"&= \log"),
+        (r"J(\theta)/\sigma^2", r"J(\theta)/\sigma"),
     ],
     "school.md": [("+ Nb^2", "+ b^2"), (r"- (\sum x)^2}", r"- \sum x^2}")],
     "econometrics.md": [
