@@ -8,7 +8,7 @@ from lsq_helpers.exercises import Formula, Function, Slip
 from lsq_helpers.language import _
 
 n, p = sp.symbols("n p", integer=True, positive=True)
-i, c = sp.Symbol("i", integer=True), sp.Symbol("c", real=True)
+i, c = sp.Symbol("i", integer=True), sp.Symbol("c", positive=True)
 w, lam = sp.Symbol("w", real=True), sp.Symbol("lambda", positive=True)
 x = sp.IndexedBase("x", real=True)
 X, y, theta, v = matrix("X", n, p), matrix("y", n), matrix("theta", p), matrix("v", p)
