@@ -1,8 +1,9 @@
 """Least-squares fits in numbers, independent of the book's algebra.
 
 Read in this order: `fits` (the entry points), `inputs` and `problem` (what is accepted),
-`fast` with `plans` and `float_sums` (floating point, with an estimate of its error), `careful`
-with `exact_sums` (what runs when that estimate is too large), then `solution` and `result`.
+`fast` with `plans`, `float_sums` and `tight` (floating point, with an estimate of its error),
+`careful` with `exact_sums` (what runs when that estimate is too large), then `solution` and
+`result`.
 """
 
 from lsq_helpers.fitting.exact import ExactFit, exact_fit

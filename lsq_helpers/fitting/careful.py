@@ -16,13 +16,9 @@ from lsq_helpers.fitting.exact_sums import exact_gram
 from lsq_helpers.fitting.inputs import FLOAT, exact_array
 from lsq_helpers.fitting.pairs import to_pair
 from lsq_helpers.fitting.problem import Problem
-from lsq_helpers.fitting.solution import Solution, uncentre
+from lsq_helpers.fitting.solution import OUT_OF_RANGE, Solution, uncentre
 
 SPARE_DIGITS = 30
-OUT_OF_RANGE = (
-    "is too large or too small for a float64 (about 1e-308 to 1e308). "
-    "Rescale x, y or the weights, for example by using other units."
-)
 
 _decimals = np.frompyfunc(lambda value: Decimal(value.numerator) / value.denominator, 1, 1)
 
@@ -47,8 +43,9 @@ def orthogonalise(problem: Problem, gram: np.ndarray, negligible: Any = 0) -> Or
     size = len(gram)
     recipes, squares = np.eye(size, dtype=object), np.zeros(size, dtype=object)
     for k in range(size):
-        earlier = recipes[:k, :k]
-        recipes[k, :k] = -(earlier @ gram[:k, k] / squares[:k]) @ earlier
+        # Fit column k to each earlier remainder. The slices skip the recipes' zeros.
+        slopes = [recipes[j, : j + 1] @ gram[: j + 1, k] for j in range(k)] / squares[:k]
+        recipes[k, :k] = [-(slopes[j:] @ recipes[j:k, j]) for j in range(k)]
         shares = recipes[k, :k] ** 2 * gram.diagonal()[:k]
         recipes[k, :k][shares <= negligible**2 * gram[k, k]] *= 0
         squares[k] = recipes[k, : k + 1] @ gram[: k + 1, k]

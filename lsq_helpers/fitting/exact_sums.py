@@ -58,9 +58,9 @@ def exact_gram(problem: Problem) -> np.ndarray:
 
 def to_digits(values: np.ndarray) -> Digits:
     """Write each of `values` in as many digits as it takes to lose nothing."""
-    if values.dtype != FLOAT:
+    if values.dtype != FLOAT and not all(isinstance(value, float) for value in values):
         return _whole_digits(values)
-    rest = values.copy()
+    rest = values.astype(FLOAT)
     digits: list[np.ndarray] = []
     place = math.frexp(np.abs(rest).max())[1]
     while not digits or rest.any():

@@ -15,7 +15,7 @@ from scipy.linalg import lapack
 from lsq_helpers.fitting.float_sums import Sums, float_sums
 from lsq_helpers.fitting.inputs import FLOAT
 from lsq_helpers.fitting.pairs import Pair
-from lsq_helpers.fitting.plans import Plan, averaging, first_plan, sample_of, shorten
+from lsq_helpers.fitting.plans import SAMPLE_ROWS, Plan, averaging, first_plan, sample_of, shorten
 from lsq_helpers.fitting.problem import Problem
 from lsq_helpers.fitting.solution import Solution, uncentre
 
@@ -27,6 +27,7 @@ FEW_ROWS = 100
 TRIAL_VALUES = 50_000  # with more values than this, a wasted pass costs more than a trial
 SMALLEST, LARGEST = 1e-140, 1e140  # sums of squares in this range leave no risk of overflow
 
+_FIFTY_DIGITS = decimal.Context(prec=50, traps=[])
 _decimals = np.frompyfunc(decimal.Decimal.from_float, 1, 1)
 
 
@@ -35,7 +36,8 @@ class Step(NamedTuple):
 
     change: np.ndarray  # to be added to the guess
     rss: float
-    root: np.ndarray
+    upper: np.ndarray  # upper.T @ upper is the matrix of the normal equations
+    root: np.ndarray  # the inverse of `upper`
     lengths: np.ndarray  # of the terms
     sum_growth: float  # how much solving magnifies an error in the sums
     term_growth: float  # and an error in the terms
@@ -67,7 +69,8 @@ def solve_fast(problem: Problem) -> Solution | None:
 def _attempt(problem: Problem, plan: Plan, whole: Problem) -> Solution | Plan | None:
     """Return a trusted solution, or else a better plan, or None if no plan would do.
 
-    If `problem` is a sample of `whole`, the errors judged are those that `whole` would have.
+    If `problem` is a sample of `whole`, the errors judged are those that `whole` would have,
+    and a plan that would do is returned as it is.
     """
     sums = float_sums(problem, plan)
     step = _solve(sums, plan)
@@ -75,11 +78,14 @@ def _attempt(problem: Problem, plan: Plan, whole: Problem) -> Solution | Plan | 
         return None
     if not step.rss > max(SMALLEST, SUM_ERROR * step.cancelled**2):  # rss is only rounding noise
         return _better_plan(whole, plan, step, 0.0) if plan.subtract != "exact" else None
-    solution = _solution(problem, plan, step)
-    allowed = _allowed_error(solution, step.rss, len(problem.y), len(whole.y))
+    sigma = math.sqrt(step.rss / (len(problem.y) - len(plan.guess)))
+    local = plan.guess + step.change
+    coef, root = uncentre(problem, plan.centre, local), uncentre(problem, plan.centre, step.root)
+    stderr = sigma * np.sqrt(np.vecdot(root, root))
+    allowed = _allowed_error(coef / stderr, step.rss, len(problem.y), len(whole.y))
 
     share = len(problem.y) / len(whole.y)
-    summed = step.cancelled + step.swing * share + solution.sigma * share**0.5
+    summed = step.cancelled + step.swing * share + sigma * share**0.5
     error = SUM_ERROR * step.sum_growth**0.5 * summed
     if plan.subtract == "rounded":
         averaged = _guess_error(whole, plan.guess, step) / plan.averaging
@@ -89,18 +95,25 @@ def _attempt(problem: Problem, plan: Plan, whole: Problem) -> Solution | Plan | 
     if plan.mix is not None:  # a rounded term matters most in a row with a large residual
         error += VALUE_ERROR * step.term_growth * (np.sqrt(sums.pull) / step.lengths).max()
     stderr_error = SUM_ERROR * (step.sum_growth + step.cancelled**2 / step.rss)
-    if error < allowed and stderr_error < TOLERANCE:
-        return solution
-    return _better_plan(whole, plan, step, allowed if plan.subtract == "constant" else 0.0)
+    if not (error < allowed and stderr_error < TOLERANCE):
+        return _better_plan(whole, plan, step, allowed if plan.subtract == "constant" else 0.0)
+    if problem is not whole:
+        return plan
+    if plan.subtract != "constant":
+        coef = _uncentre_exactly(problem, plan, step.change)
+    explained = _norm(step.upper.dot(local)[problem.intercept :]) ** 2
+    r2 = explained / (explained + step.rss)
+    local_coef, local_root = Pair(plan.guess, step.change), Pair(step.root, np.zeros(root.shape))
+    return Solution(coef, stderr, sigma, r2, root, plan.centre, local_coef, local_root, "fast")
 
 
-def _allowed_error(solution: Solution, rss: float, rows: int, all_rows: int) -> float:
+def _allowed_error(t: np.ndarray, rss: float, rows: int, all_rows: int) -> float:
     """Return how long the vector of errors in the residuals may be.
 
     Divided by sqrt(rss), that length is the relative error of sigma. Divided by sigma, it is
     the number of standard errors by which a coefficient may move.
     """
-    least_t = min(map(abs, (solution.coef / solution.stderr).tolist()))
+    least_t = min(map(abs, t.tolist()))
     if rows < all_rows:  # t grows as sqrt(rows), but in a sample 3 may be a true 0
         least_t -= 3
     # Judged against itself alone, a coefficient near 0 would often need the careful path.
@@ -111,11 +124,11 @@ def _allowed_error(solution: Solution, rss: float, rows: int, all_rows: int) -> 
 
 def _solve(sums: Sums, plan: Plan) -> Step | None:
     *squares, y_square = sums.gram.diagonal().tolist()
-    upper, failed = lapack.dpotrf(sums.gram[:-1, :-1])  # Cholesky: upper.T @ upper is the matrix
+    upper, failed = lapack.dpotrf(sums.gram[:-1, :-1])  # Cholesky
     if failed or not SMALLEST < min(squares) <= sum(squares) + y_square < LARGEST:
         return None
     root = lapack.dtrtri(upper)[0]
-    along = sums.gram[-1, :-1].dot(root)
+    along = sums.gram[:-1, -1].dot(root)
     change = root.dot(along)
     rss = y_square - _norm(along) ** 2
     lengths = np.sqrt(squares)
@@ -123,9 +136,10 @@ def _solve(sums: Sums, plan: Plan) -> Step | None:
     cancelled, swing = _norm(lengths * change), _norm(sums.swing / lengths)
     if plan.mix is not None:  # go back from the mixed columns to the terms
         root, change = plan.mix.dot(root), plan.mix.dot(change)
-        lengths = np.hypot.reduce(lapack.dtrtri(root)[0])
+        upper = lapack.dtrtri(root)[0]
+        lengths = np.sqrt(np.vecdot(upper.T, upper.T))
         term_growth = _growth(root, lengths)
-    return Step(change, rss, root, lengths, sum_growth, term_growth**0.5, cancelled, swing)
+    return Step(change, rss, upper, root, lengths, sum_growth, term_growth**0.5, cancelled, swing)
 
 
 def _better_plan(whole: Problem, plan: Plan, step: Step, allowed: float) -> Plan:
@@ -133,7 +147,8 @@ def _better_plan(whole: Problem, plan: Plan, step: Step, allowed: float) -> Plan
     guess = plan.guess + step.change
     correlated = SUM_ERROR * step.sum_growth > TOLERANCE / 2
     mix = step.root if correlated or plan.subtract != "constant" else None
-    factor, error = averaging(whole), _guess_error(whole, guess, step)
+    error = _guess_error(whole, guess, step)
+    factor = averaging(whole) if error < SAMPLE_ROWS * allowed else 1.0  # else none would do
     if error / factor >= 0.7 * allowed:
         return Plan(plan.centre, guess, "exact", mix)
     if whole.intercept:
@@ -155,18 +170,8 @@ def _norm(values: np.ndarray) -> float:
     return math.hypot(*values.tolist())
 
 
-def _solution(problem: Problem, plan: Plan, step: Step) -> Solution:
-    local = plan.guess + step.change
-    if plan.subtract == "constant":
-        coef = uncentre(problem, plan.centre, local)
-    else:  # an intercept near 0 is a difference of large numbers, so keep all their digits
-        with decimal.localcontext(decimal.Context(prec=50, traps=[])):
-            exact = _decimals(plan.guess) + _decimals(step.change)
-            coef = uncentre(problem, _decimals(plan.centre), exact).astype(FLOAT)
-    sigma = math.sqrt(step.rss / (len(problem.y) - problem.terms))
-    explained = _norm(lapack.dtrtrs(step.root, local)[0][problem.intercept :]) ** 2
-    r2 = explained / (explained + step.rss)
-    root = uncentre(problem, plan.centre, step.root)
-    stderr = sigma * np.sqrt(np.vecdot(root, root))
-    local_coef, local_root = Pair(plan.guess, step.change), Pair(step.root, np.zeros(root.shape))
-    return Solution(coef, stderr, sigma, r2, root, plan.centre, local_coef, local_root, "fast")
+def _uncentre_exactly(problem: Problem, plan: Plan, change: np.ndarray) -> np.ndarray:
+    """An intercept near 0 is a difference of large numbers, so keep all their digits."""
+    with decimal.localcontext(_FIFTY_DIGITS):
+        local = _decimals(plan.guess) + _decimals(change)
+        return uncentre(problem, _decimals(plan.centre), local).astype(FLOAT)

@@ -4,6 +4,7 @@ import datetime
 import math
 import numbers
 import sys
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -61,6 +62,8 @@ def read(data: Any, role: str) -> Input:
 
 def exact(value: Any) -> int | Fraction:
     """Return a finite number as a Python integer or fraction of exactly the same value."""
+    if type(value) is int:
+        return value
     if isinstance(value, numbers.Rational):
         top, bottom = int(value.numerator), int(value.denominator)
     else:
@@ -72,21 +75,38 @@ exact_array = np.frompyfunc(exact, 1, 1)
 
 
 def _as_array(data: Any, role: str) -> np.ndarray:
+    listed = isinstance(data, list | tuple)
+    if listed and _holds(data, np.ma.MaskedArray):
+        raise ValueError(
+            f"{role} is a list of masked values, whose masks NumPy would ignore. "
+            "Join them into one masked array with numpy.ma.stack."
+        )
     try:
         array = np.asarray(data)
     except ValueError:
         raise ValueError(
             f"The rows of {role} differ in length. Give every row the same number of values."
         ) from None
+    if array.ndim == 0 and isinstance(data, Iterable) and not isinstance(data, str | np.ndarray):
+        raise ValueError(
+            f"{role} is of type {type(data).__name__}, which is not a number, list, array or "
+            "pandas object. Convert it, for example with list, pandas.DataFrame or .toarray()."
+        )
     # NumPy gives a mixed list one type: beside a float, a huge integer is rounded,
     # and beside a string, every number becomes a string.
     rounded = array.dtype == FLOAT and (np.abs(array) >= WHOLE_LIMIT).any()
-    if isinstance(data, list | tuple) and (rounded or array.dtype.kind in "US"):
+    if listed and (rounded or array.dtype.kind in "US"):
         return np.array(data, dtype=object)
     return array
 
 
+def _holds(values: Iterable[Any], kinds: Any) -> bool:
+    return any(issubclass(kind, kinds) for kind in set(map(type, values)))
+
+
 def _read_series(series: Any, role: str) -> Input:
+    if series.dtype.kind == "O" and series.dtype.name.startswith("period"):
+        return _read_ticks(series.array.start_time.to_numpy(), role, "dates")
     if getattr(series.dtype, "tz", None):
         return _read_ticks(series.array.tz_convert(None).to_numpy(), role, "dates with a time zone")
     # A nullable integer column with a gap would be rounded to float64 on the way out.
@@ -123,7 +143,7 @@ def _read_array(array: np.ndarray, role: str) -> Input:
         return _side_by_side([_read_array(column, role) for column in array.T])
     if kind in "Mm":
         return _read_ticks(array, role, "dates" if kind == "M" else "durations")
-    if any(isinstance(value, TIMES) for value in array.flat):
+    if _holds(array.flat, TIMES):
         return _read_time_objects(array, role)
     cells = [_read_number(value, role, row) for row, value in enumerate(array.flat)]
     values = np.array(cells, dtype=object).reshape(array.shape)
@@ -140,7 +160,9 @@ def _is_missing(value: Any) -> bool:
 
 
 def _read_number(value: Any, role: str, row: int) -> int | Fraction | float:
-    if isinstance(value, numbers.Rational | float | np.floating | Decimal):
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, numbers.Rational | np.floating | Decimal):
         try:
             return exact(value)
         except (ValueError, OverflowError):  # NaN or infinite: the caller names all such rows

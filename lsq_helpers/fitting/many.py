@@ -11,7 +11,7 @@ from lsq_helpers.fitting.problem import blocks, make_problem, require_finite
 from lsq_helpers.fitting.result import Fit
 from lsq_helpers.fitting.solution import evaluate
 
-BLOCK_VALUES = 16_384
+BLOCK_VALUES = 32_768
 MAX_CANCELLATION = 1000  # how much larger than sigma the numbers being subtracted may be
 
 
@@ -62,7 +62,7 @@ def fit_many(
     """
     given = read(samples, "samples")
     ys = given.values
-    shaped = ys.ndim == 2 and len(ys) > 0 and ys.shape[1:] == np.shape(x)[:1]
+    shaped = ys.ndim == 2 and len(ys) > 0 and ys.shape[1:] == read(x, "x").values.shape[:1]
     if not shaped or given.clocks or np.any(given.masked):
         raise ValueError(
             f"samples has shape {ys.shape}. Give a table of plain, unmasked numbers with one "

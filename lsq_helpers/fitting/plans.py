@@ -66,5 +66,5 @@ def averaging(problem: Problem) -> float:
     if len(problem.y) < SAMPLE_ROWS:
         return 1.0
     values = np.sort(problem.x[(SPOTS * len(problem.y)).astype(int)].T)
-    repeats = (values[:, 1:] == values[:, :-1]).sum(axis=1).max()
+    repeats = max(map(np.count_nonzero, values[:, 1:] == values[:, :-1]))
     return max(SAMPLE_ROWS / (int(repeats) + 3), 1.0)

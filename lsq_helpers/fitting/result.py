@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from lsq_helpers.fitting import table
-from lsq_helpers.fitting.careful import OUT_OF_RANGE
 from lsq_helpers.fitting.inputs import FLOAT, read
 from lsq_helpers.fitting.new_rows import new_rows
 from lsq_helpers.fitting.problem import Problem, blocks
-from lsq_helpers.fitting.solution import BLOCK_VALUES, Solution, evaluate
+from lsq_helpers.fitting.solution import BLOCK_VALUES, OUT_OF_RANGE, Solution, evaluate
 from lsq_helpers.language import _
 
 

@@ -1,6 +1,8 @@
 """What either path hands back, and how the fitted model is evaluated from it."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,10 @@ from lsq_helpers.fitting.pairs import Pair, add, multiply, to_pair
 from lsq_helpers.fitting.problem import Problem, blocks
 
 BLOCK_VALUES = 16_384
+OUT_OF_RANGE = (
+    "is too large or too small for a float64 (about 1e-308 to 1e308). "
+    "Rescale x, y or the weights, for example by using other units."
+)
 
 
 class Solution(NamedTuple):
@@ -41,7 +47,16 @@ def uncentre(problem: Problem, centre: np.ndarray, coef: np.ndarray) -> np.ndarr
     return coef
 
 
-@np.errstate(invalid="ignore", under="ignore")  # a missing or infinite x gives NaN
+@contextmanager
+def _refusing_overflow() -> Iterator[None]:
+    try:
+        with np.errstate(all="ignore", over="raise"):  # a missing or infinite x gives NaN
+            yield
+    except (FloatingPointError, OverflowError):
+        raise ValueError(f"The model's value at some x {OUT_OF_RANGE}") from None
+
+
+@_refusing_overflow()
 def evaluate(
     problem: Problem, centre: np.ndarray, coef: Pair, x: np.ndarray, y: np.ndarray | None = None
 ) -> np.ndarray:

@@ -109,6 +109,7 @@ def test_mixed_scales_within_a_column():
 @pytest.mark.parametrize(
     "dates",
     [DAYS, pd.Series(DAYS), DAYS.as_unit("ns"), list(DAYS.date), list(DAYS.to_pydatetime())]
+    + [DAYS.to_period("D"), pd.Series(DAYS.to_period("D"))]
     + [DAYS.to_numpy().astype(unit) for unit in ("M8[D]", "M8[h]", "M8[s]")]
     + [pd.Series(DAYS.tz_localize("UTC").tz_convert("Asia/Shanghai"))],
 )
@@ -195,6 +196,12 @@ REFUSALS = [
     (lambda: fit_line([1, 2, "3", 4, 5], Y), "'3' in row 2"),
     (lambda: fit_linear(pd.DataFrame({"town": list("abcde")}), Y), "'town'.*'a' in row 0"),
     (lambda: fit_line(iter(X), Y), "not a number"),
+    (lambda: fit_linear({"a": X}, Y), "type dict"),
+    (lambda: fit_linear(list(np.ma.masked_less(RANDOM.T, -1)), Y), "list of masked values"),
+    (lambda: fit_line(X, list(np.ma.masked_equal(Y, 5))), "numpy.ma.stack"),
+    (lambda: fit_many([[1, 2], [3]], [[1, 2]]), "rows of x differ"),
+    (lambda: fit_polynomial(X, Y, 2).predict(1e200), "value at some x is too large"),
+    (lambda: fit_line(X, Y).confidence_band(10**400), "value at some x is too large"),
     (lambda: fit_line(None, Y), "x has shape"),
     (lambda: fit_line(X, DAYS), "y holds dates"),
     (lambda: fit_line([*DAYS[:4], 5], Y), "mixes dates and"),
