@@ -35,10 +35,11 @@ mean_and_median = Number(
     ],
 )
 
+W = sp.IndexedBase("W", positive=True)
 share = Formula(
     "8.3",
     total(Y[i] / X[i]) / n,
-    unknowns=[w0, w1],
+    unknowns=[w0, w1, W[i]],
     slips=[
         (
             total(X[i] * Y[i]) / total(X[i] ** 2),
@@ -51,7 +52,6 @@ share = Formula(
     ],
 )
 
-W = sp.IndexedBase("W", positive=True)
 _root, _miss = sp.sqrt(W[i]), Y[i] - w0 - w1 * X[i]
 find_the_slip = Slip(
     "8.4",
@@ -67,10 +67,13 @@ find_the_slip = Slip(
 sigma = sp.Symbol("sigma", positive=True)
 X_bar = named(r"\bar{X}_W", total(W[i] * X[i]) / total(W[i]))
 T_xx = named("T_{xx}", total(W[i] * (X[i] - X_bar) ** 2))
+Y_bar = named(r"\bar{Y}_W", total(W[i] * Y[i]) / total(W[i]))
+T_xy = named("T_{xy}", total(W[i] * (X[i] - X_bar) * (Y[i] - Y_bar)))
+T_yy = named("T_{yy}", total(W[i] * (Y[i] - Y_bar) ** 2))
 slope_variance = Formula(
     "8.5",
     sigma**2 / T_xx,
-    letters=[Y, X_bar, T_xx],
+    letters=[X_bar, Y_bar, T_xx, T_xy, T_yy],
     slips=[
         (sigma / sp.sqrt(T_xx), lambda: _("That is the weighted slope's standard deviation.")),
         (sigma**2 / T_xx**2, lambda: _("The sum on top simplifies to something that cancels.")),

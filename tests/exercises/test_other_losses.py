@@ -45,3 +45,15 @@ def test_slope_variance():
         right=[sigma**2 / spread, r"\frac{\sigma^2}{T_{xx}}"],
         wrong=[(sigma / sp.sqrt(exercises.T_xx), "deviation"), (sigma**2 / spread**2, "cancels")],
     )
+
+
+def test_a_share_that_still_holds_the_weights_is_unfinished():
+    W = exercises.W
+    answer = total(W[i] * X[i] * Y[i]) / total(W[i] * X[i] ** 2)
+    assert exercises.share.check(answer).status == "unfinished"
+
+
+def test_every_sum_that_the_question_offers_can_be_written_in_latex():
+    answers = [r"\sigma^2/T_{xx}", r"\sigma^2/T_{xy}", r"\sigma^2/T_{yy}"]
+    statuses = [exercises.slope_variance.check(answer).status for answer in answers]
+    assert statuses == ["correct", "wrong", "wrong"]
