@@ -25,6 +25,7 @@ by_hand = Number(
     slips=[
         (_slope_error(6), lambda: _("The fit has used up some degrees of freedom.")),
         (_slope_error(6 - 1), lambda: _("A line has two parameters, and each costs one.")),
+        (_slope_error(6 - 2) ** 2, lambda: _("That is the variance. Take its square root.")),
     ],
 )
 
@@ -68,6 +69,10 @@ standard_errors = Function(
     _standard_errors,
     _table_and_prices,
     slips=[
+        (
+            lambda table, y: _standard_errors(table, y, lost=0),
+            lambda: _("The fit has used up some degrees of freedom."),
+        ),
         (
             lambda table, y: _standard_errors(table, y, lost=2),
             lambda: _("Count the columns: there may be more than two parameters."),

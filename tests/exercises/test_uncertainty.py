@@ -12,7 +12,7 @@ def test_by_hand():
     assert_marks(
         exercises.by_hand,
         right=[0.3, sp.Rational(3, 10)],
-        wrong=[(0.245, "degrees of freedom"), (0.268, "two parameters"), (0.09, "")],
+        wrong=[(0.245, "degrees of freedom"), (0.268, "two parameters"), (0.09, "square root")],
     )
 
 
@@ -34,6 +34,9 @@ def test_standard_errors():
     def by_library(table, y):
         return fit_linear(table[:, 1:], y).stderr
 
+    def with_n(table, y):
+        return by_library(table, y) * np.sqrt(1 - table.shape[1] / len(y))
+
     def with_n_minus_2(table, y):
         return by_library(table, y) * np.sqrt((len(y) - table.shape[1]) / (len(y) - 2))
 
@@ -41,6 +44,7 @@ def test_standard_errors():
         exercises.standard_errors,
         right=[by_library],
         wrong=[
+            (with_n, "degrees of freedom"),
             (with_n_minus_2, "Count the columns"),
             (lambda table, y: by_library(table, y) ** 2, "variances"),
         ],
