@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import sympy as sp
 from marking import assert_marks
@@ -49,3 +51,10 @@ def test_correlated():
         right=[1 + 2 * r / (1 - r), r"\frac{1 + r}{1 - r}"],
         wrong=[(sp.sqrt((1 + r) / (1 - r)), "itself"), ((1 - r) / (1 + r), "at least 1")],
     )
+
+
+def test_a_counterexample_has_a_possible_correlation():
+    r = sp.Symbol("r")
+    for wrong in (1 / (1 - r), (1 + r) / r, (1 + r) ** 2 / (1 - r) ** 2):
+        shown = re.search(r"\br = ([-\d/]+)", repr(exercises.correlated.check(wrong)))
+        assert 0 < sp.Rational(shown[1]) < 1
