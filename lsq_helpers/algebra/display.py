@@ -168,8 +168,8 @@ def _proof_label(verdict: Verdict, given: list[sp.Eq]) -> str:
     spreads = {condition: _spread_of(condition, verdict) for condition in verdict.conditions}
     others = tuple(condition for condition, array in spreads.items() if array is None)
     phrases = [replace(verdict, conditions=others).describe(in_markdown)]
-    for array in dict.fromkeys(filter(None, spreads.values())):
-        phrases.append(_("unless all {array} are equal", array=in_markdown(array)))
+    if arrays := sorted({in_markdown(array) for array in spreads.values() if array is not None}):
+        phrases.append(_("unless all {array} are equal", array=_(" or all ").join(arrays)))
     if given:
         cited = [f"({e.tag})" if getattr(e, "tag", None) else in_markdown(e) for e in given]
         phrases.append(_("given {equations}", equations=listed(cited)))
