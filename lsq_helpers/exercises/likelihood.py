@@ -33,9 +33,15 @@ def _log_likelihood(residuals: np.ndarray, width: float) -> float:
 
 
 def _residuals_and_width(rng: np.random.Generator, size: int) -> tuple[np.ndarray, float]:
-    # The largest trial is long enough for a product of densities to be rounded to zero.
-    count = size if size < 30 else 3000
-    return rng.integers(-5, 6, count).astype(float), float(rng.integers(2, 5))
+    # In the last trial the product of the densities is rounded to zero, though no one density is.
+    # Thousands of small residuals would do the same, but the feedback would have to list them.
+    reach = 5 if size < 30 else 70
+    return rng.integers(-reach, reach + 1, size).astype(float), float(rng.integers(2, 5))
+
+
+def _log_of_product(residuals: np.ndarray, width: float) -> float:
+    densities = np.exp(-(residuals**2) / (2 * width**2)) / (np.sqrt(2 * np.pi) * width)
+    return np.log(np.prod(densities))
 
 
 in_numpy = Function(
@@ -50,6 +56,10 @@ in_numpy = Function(
         (
             lambda e, width: _log_likelihood(e, width**0.5),
             lambda: _("The second argument is the standard deviation, not the variance."),
+        ),
+        (
+            _log_of_product,
+            lambda: _("The product of the densities was rounded to zero. Add up their logarithms."),
         ),
     ],
 )

@@ -21,7 +21,10 @@ def _from_summaries(slope: float) -> tuple[float, float, float]:
 summaries = Number(
     "2.1",
     _from_summaries(10000 / 8000),
-    slips=[(_from_summaries(8000 / 10000), lambda: _("Your slope is upside down."))],
+    slips=[
+        (_from_summaries(8000 / 10000), lambda: _("Your slope is upside down.")),
+        ((1.25, 20, 2000), lambda: _("The intercept comes first, then the slope.")),
+    ],
 )
 
 smudged = Number(

@@ -28,7 +28,7 @@ def test_in_numpy():
             (lambda e, width: norm.logpdf(np.linalg.norm(e), scale=width), "once for each"),
             (lambda e, width: norm.logpdf(e, scale=width**0.5).sum(), "not the variance"),
             (lambda e, width: -norm.logpdf(e, scale=width).sum(), "signs"),
-            (multiplied_first, "inf"),
+            (multiplied_first, "rounded to zero"),
         ],
     )
 

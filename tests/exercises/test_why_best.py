@@ -11,7 +11,11 @@ def test_summaries():
     assert_marks(
         exercises.summaries,
         right=[(20, sp.Rational(5, 4), 2000)],
-        wrong=[((74, 0.8, 6500), "upside down"), ((320, 1.25, 2000), "part 1")],
+        wrong=[
+            ((74, 0.8, 6500), "upside down"),
+            ((320, 1.25, 2000), "part 1"),
+            ((1.25, 20, 2000), "intercept comes first"),
+        ],
     )
 
 
