@@ -11,9 +11,8 @@ from lsq_helpers.algebra.chance import Covariance, Law, Noise
 from lsq_helpers.algebra.matrices import Entry, Gradient, Rows
 from lsq_helpers.algebra.notation import Name, over, plus, times
 from lsq_helpers.algebra.ordering import as_fraction, factor_order, is_negative, term_order
+from lsq_helpers.algebra.reach import SUMS, factors_of, is_letter, is_open, is_sum, unwrap
 from lsq_helpers.algebra.scope import LOOPS, free, peel, substitute
-
-_SUMS = (sp.Add, plus)
 
 
 def to_latex(expr: Any) -> str:
@@ -31,57 +30,11 @@ def to_latex(expr: Any) -> str:
 
 def signed_terms(expr: sp.Basic) -> list[str]:
     """Write each term of a sum with its sign, so that a long line can be broken between them."""
-    return _Printer().terms(expr) if isinstance(expr, _SUMS) else [to_latex(expr)]
+    return _Printer().terms(expr) if isinstance(expr, SUMS) else [to_latex(expr)]
 
 
 def _brackets(text: str, pair: str = "()") -> str:
     return rf"\left{pair[0]}{text}\right{pair[1]}"
-
-
-def _unwrap(expr: sp.Basic) -> sp.Basic:
-    """Look through what adds nothing to the page, such as the one entry of a 1×1 matrix."""
-    if isinstance(expr, Entry) and expr.args[0].shape == (1, 1):
-        return _unwrap(expr.args[0])
-    if isinstance(expr, times | sp.MatMul | sp.UnevaluatedExpr) and len(expr.args) == 1:
-        return _unwrap(expr.args[0])
-    return expr
-
-
-def _factors(expr: sp.Basic) -> list[sp.Basic]:
-    expr = _unwrap(expr)
-    return sum(map(_factors, expr.args), []) if isinstance(expr, sp.Mul | times) else [expr]
-
-
-def _is_sum(expr: sp.Basic) -> bool:
-    """Say whether `expr` prints with a + or − outside all brackets."""
-    expr = _unwrap(expr)
-    if isinstance(expr, Name):
-        return bool(re.search(r"[+\-]", _outside_brackets(expr.label)))
-    return isinstance(expr, (*_SUMS, sp.Subs))
-
-
-def _outside_brackets(label: str) -> str:
-    bare = re.sub(r"\{[^{}]*\}|\([^()]*\)", "", label)
-    return bare if bare == label else _outside_brackets(bare)
-
-
-def _is_open(expr: sp.Basic) -> bool:
-    """Say whether `expr` ends in an operator that would reach over whatever follows it."""
-    expr = _unwrap(expr)
-    if isinstance(expr, sp.Derivative):
-        return not _is_letter(expr.expr)
-    if isinstance(expr, sp.log):
-        return _is_letter(expr.args[0]) or isinstance(expr.args[0], sp.Product)
-    return isinstance(expr, (*LOOPS, Gradient, sp.Determinant))
-
-
-def _is_letter(expr: sp.Basic) -> bool:
-    """Say whether `expr` prints as one symbol, perhaps with subscripts or arguments."""
-    if isinstance(expr, Name):
-        return not re.search(r"\S\s+\S|[+\-/]", _outside_brackets(expr.label))
-    return isinstance(
-        expr, sp.Symbol | sp.Indexed | sp.MatrixSymbol | sp.Identity | sp.NumberSymbol
-    )
 
 
 class _Printer(LatexPrinter):
@@ -97,7 +50,7 @@ class _Printer(LatexPrinter):
             text = self._print(term)
             later = free(sp.Tuple(*terms[k + 1 :]))
             leaks = any(set(loop.variables) & later for loop in term.atoms(*LOOPS))
-            if (_is_sum(term) and len(terms) > 1) or (leaks and re.search(r"\\sum|\\prod", text)):
+            if (is_sum(term) and len(terms) > 1) or (leaks and re.search(r"\\sum|\\prod", text)):
                 text = "-" + _brackets(text[1:]) if is_negative(term) else _brackets(text)
             texts.append(text if k == 0 else f"- {text[1:]}" if text[0] == "-" else f"+ {text}")
         return texts
@@ -109,16 +62,16 @@ class _Printer(LatexPrinter):
 
     def _product(self, factors: Sequence[sp.Basic]) -> str:
         texts = []
-        for k, factor in enumerate(map(_unwrap, factors)):
+        for k, factor in enumerate(map(unwrap, factors)):
             text, following = self._print(factor), factors[k + 1 :]
             # Two sums over the same index, side by side, read as a product of two sums.
             twin = isinstance(factor, sp.Sum) and all(
                 isinstance(f, sp.Sum) and f.variables == factor.variables for f in following
             )
-            reaches = following and any(map(_is_open, _factors(factor))) and not twin
-            if len(factors) > 1 and (_is_sum(factor) or reaches or (k and text[0] == "-")):
+            reaches = following and any(map(is_open, factors_of(factor))) and not twin
+            if len(factors) > 1 and (is_sum(factor) or reaches or (k and text[0] == "-")):
                 text = _brackets(text)
-            after_number = k and _factors(factors[k - 1])[-1].is_Number
+            after_number = k and factors_of(factors[k - 1])[-1].is_Number
             if (k and text[0].isdigit()) or (after_number and text.startswith(r"\frac")):
                 text = r"\cdot " + text
             texts.append(text + r"\," * bool(following and text.startswith(r"\sqrt")))
@@ -130,7 +83,7 @@ class _Printer(LatexPrinter):
 
     def _negated(self, factors: Sequence[sp.Basic]) -> str:
         text = self._product(factors)
-        lone_sum = len(factors) == 1 and _is_sum(factors[0])
+        lone_sum = len(factors) == 1 and is_sum(factors[0])
         return "-" + (_brackets(text) if lone_sum or text[0] == "-" else text)
 
     def _print_Mul(self, expr: sp.Expr) -> str:
@@ -151,8 +104,8 @@ class _Printer(LatexPrinter):
         return rf"\frac{{{top}}}{{{bottom}}}"
 
     def _raised(self, base: sp.Basic, exponent: str) -> str:
-        base, text = _unwrap(base), self._print(base)
-        simple = _is_letter(base) or isinstance(base, sp.Abs | Entry) or text.isdigit()
+        base, text = unwrap(base), self._print(base)
+        simple = is_letter(base) or isinstance(base, sp.Abs | Entry) or text.isdigit()
         if isinstance(base, Name) and text.endswith(")"):
             simple = False
         closed = isinstance(base, Rows | sp.MatrixBase)
@@ -166,8 +119,8 @@ class _Printer(LatexPrinter):
         if expr.exp.is_Rational and expr.exp < 0:
             return self._print_Mul(expr)
         top, bottom = sp.fraction(expr.exp)
-        slanted = bottom.is_Integer and bottom != 1 and not _is_sum(top)
-        slanted = slanted and not any(map(_is_open, _factors(top)))
+        slanted = bottom.is_Integer and bottom != 1 and not is_sum(top)
+        slanted = slanted and not any(map(is_open, factors_of(top)))
         exponent = f"{self._print(top)}/{bottom}" if slanted else self._print(expr.exp)
         return self._raised(expr.base, exponent)
 
@@ -177,8 +130,8 @@ class _Printer(LatexPrinter):
         if str(index).lstrip("_") in taken:  # an index that was renamed out of another's way
             letter = sp.Symbol(next(x for x in "jklqrstuv" if x not in taken), integer=True)
             body, index = substitute(body, {index: letter}), letter
-        text, factors = self._print(body), _factors(body)
-        if _is_sum(body) or text[0] == "-":
+        text, factors = self._print(body), factors_of(body)
+        if is_sum(body) or text[0] == "-":
             text = _brackets(text)
         elif len(factors) > 1 and any(isinstance(factor, LOOPS) for factor in factors):
             text = _brackets(text, "[]")
@@ -188,8 +141,8 @@ class _Printer(LatexPrinter):
     _print_Product = _print_Sum
 
     def _operand(self, expr: sp.Basic) -> str:
-        bare = _is_letter(_unwrap(expr)) or isinstance(expr, (*LOOPS, sp.log))
-        bare |= isinstance(expr, sp.Pow) and isinstance(expr.base, _SUMS) and expr.exp == 2
+        bare = is_letter(unwrap(expr)) or isinstance(expr, (*LOOPS, sp.log))
+        bare |= isinstance(expr, sp.Pow) and isinstance(expr.base, SUMS) and expr.exp == 2
         return self._print(expr) if bare else _brackets(self._print(expr))
 
     def _print_Derivative(self, expr: sp.Derivative) -> str:
@@ -199,7 +152,7 @@ class _Printer(LatexPrinter):
             rf"\partial {self._print(variable) if count == 1 else self._raised(variable, count)}"
             for variable, count in expr.variable_count
         )
-        if _is_letter(expr.expr):
+        if is_letter(expr.expr):
             return rf"\frac{{{top} {self._print(expr.expr)}}}{{{bottom}}}"
         return rf"\frac{{{top}}}{{{bottom}}} {self._operand(expr.expr)}"
 
@@ -210,7 +163,7 @@ class _Printer(LatexPrinter):
 
     def _print_log(self, expr: sp.log) -> str:
         text = self._print(expr.args[0])
-        return rf"\log {text}" if _is_open(expr) else r"\log" + _brackets(text)
+        return rf"\log {text}" if is_open(expr) else r"\log" + _brackets(text)
 
     def _print_Abs(self, expr: sp.Abs) -> str:
         inside = expr.args[0]
@@ -301,7 +254,7 @@ class _Printer(LatexPrinter):
         text = self._print(matrix)
         if matrix.shape == (1, 1):
             return text
-        bare = _is_letter(matrix) and not re.search(r"[_^]", text)
+        bare = is_letter(matrix) and not re.search(r"[_^]", text)
         place = self._subscripts([row] if matrix.cols == 1 else [row, column])
         return (text if bare else _brackets(text, "[]")) + place
 
