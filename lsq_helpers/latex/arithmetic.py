@@ -2,6 +2,7 @@
 
 import sympy as sp
 
+from lsq_helpers.language import _
 from lsq_helpers.latex.errors import MAX_EXPONENT, Unsupported
 
 _MAX_BITS = 4000
@@ -26,9 +27,11 @@ def power(base: sp.Expr, exponent: sp.Expr, at: int) -> sp.Expr:
 def real(value: sp.Expr, at: int) -> sp.Expr:
     """Return `value`, unless it divides by zero or is complex."""
     if value.has(sp.zoo, sp.nan, sp.oo, -sp.oo, sp.I):
-        raise Unsupported("this has no real value", at)
+        raise Unsupported(_("this has no real value"), at)
     return value
 
 
 def _too_high(at: int) -> Unsupported:
-    return Unsupported(f"this power is too large (an exponent may be up to {MAX_EXPONENT})", at)
+    return Unsupported(
+        _("this power is too large (an exponent may be up to {limit})", limit=MAX_EXPONENT), at
+    )

@@ -12,7 +12,7 @@ from lsq_helpers.latex.definitions import Definition, as_definition
 from lsq_helpers.latex.errors import LatexError, Malformed
 from lsq_helpers.latex.expressions import stem_of
 from lsq_helpers.latex.introductions import complete, introduce, restate
-from lsq_helpers.latex.judge import judge, set_to_zero, wrong_sign
+from lsq_helpers.latex.judge import drops_a_factor, judge, set_to_zero, wrong_sign
 from lsq_helpers.latex.statements import Chain
 from lsq_helpers.latex.step import Finding, Step
 from lsq_helpers.latex.survey import trees_of
@@ -140,6 +140,8 @@ class _Run:
         is_assigned = self.chain.sides[place].relation == ":="
         if found := introduce(context, step, place == 1, is_assigned):
             return found
+        if place > 1 and self._slopes and self.values[-1] == 0 and drops_a_factor(context, step):
+            return Finding(step.line, "proved", "where the derivative is zero")
         found = self._judge(step)
         if found.status not in _ACCEPTED and self.trusted is not None:
             # A line that puts right the slip before it is not a second slip.
@@ -151,9 +153,11 @@ class _Run:
         return self._settle(place, step, found)
 
     def _judge(self, step: Step) -> Finding:
-        found, slope = judge(self.context, step), slope_in(step.sides[0])
+        slope = slope_in(step.sides[0])
         if slope is None:
-            return found
+            return judge(self.context, step)
+        self.context.add_loss(self.context.definitions.unfold(slope.expr))  # It may have no name.
+        found = judge(self.context, step)
         self.context.note_derivative(slope)
         is_zero = step.derivative is None and found.status == "proved"
         return (is_zero and wrong_sign(self.context, step)) or found
@@ -174,7 +178,8 @@ class _Run:
             return found
         context.note_condition(step)
         if place > 1:
-            complete(context, definition)
+            if not complete(context, definition):
+                context.note_rival(definition)
             return found
         is_estimate = definition and context.roles.parameter(stem_of(definition.head))
         if is_estimate and not context.at_minimum and step.sides[1].has(sp.Sum):

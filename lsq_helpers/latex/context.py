@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import sympy as sp
 
@@ -10,12 +11,23 @@ from lsq_helpers.algebra.claim import make_claim
 from lsq_helpers.algebra.limits import Undecided
 from lsq_helpers.algebra.proof import prove
 from lsq_helpers.latex.definitions import Definition, Definitions
-from lsq_helpers.latex.expressions import leaves, scalars, stem_of, stems, symbol
+from lsq_helpers.latex.expressions import Leaf, leaves, rewrite, scalars, stem_of, stems, symbol
 from lsq_helpers.latex.losses import Loss
 from lsq_helpers.latex.roles import Roles
 from lsq_helpers.latex.step import Remark, Sides, Step
 
 RECENT = 3  # How many losses, slips and rival definitions a step is tried against.
+
+
+@lru_cache(maxsize=4096)  # Notes repeat themselves, and a step is tried in several ways.
+def _is_proved(sides: Sides, given: tuple[sp.Eq, ...]) -> bool:
+    # Most tries fail, and a counterexample to them is of no use, so none is looked for.
+    try:
+        conditions = prove(make_claim(*sides, given))
+    except (Undecided, RecursionError):
+        return False
+    is_delicate = conditions or sp.Tuple(*sides, *given).has(sp.Abs)
+    return not is_delicate or bool(check(*sides, given))
 
 
 @dataclass
@@ -26,6 +38,7 @@ class Context:
     roles: Roles = field(default_factory=Roles)
     losses: list[Loss] = field(default_factory=list)  # The one most lately used is last.
     at_minimum: bool = False
+    has_other_model: bool = False  # The latest line y = ... is not that of the latest loss.
     seen: set[str] = field(default_factory=set)  # The stems of the earlier chains.
     assumptions: list[sp.Eq] = field(default_factory=list)  # Marked by a comment.
     remarks: list[Remark] = field(default_factory=list)
@@ -49,20 +62,13 @@ class Context:
 
     def holds(self, sides: Sides, given: Sequence[sp.Eq] = ()) -> bool:
         """Say whether unfolded `sides` are proved equal, under the assumptions and `given`."""
-        # Most tries fail, and a counterexample to them is of no use, so none is looked for.
-        given = [*self.assumptions, *given]
-        try:
-            conditions = prove(make_claim(*sides, given))
-        except (Undecided, RecursionError):
-            return False
-        is_delicate = conditions or sp.Tuple(*sides, *given).has(sp.Abs)
-        return not is_delicate or bool(check(*sides, given))
+        return _is_proved(sides, (*self.assumptions, *given))
 
     def add_loss(self, value: sp.Expr) -> Loss | None:
         """Note `value`, whose names are unfolded, as the latest loss if it is shaped like one."""
         if not self.roles.adopt_loss(value):
             return None
-        value = self.roles.identified(value)
+        value, self.has_other_model = self.roles.identified(value), False
         loss = next((known for known in self.losses if known.value == value), Loss(value))
         self._promote(loss)
         return loss
@@ -115,6 +121,22 @@ class Context:
         )
         if leaves(*sides) and not self.roles.unexplained(*sides):
             self.remarks.append(Remark(sides, step.line, is_slip=False))
+
+    def note_model(self, response: str, line: sp.Expr) -> None:
+        """Note whether ``response = line``, in the parameters of the loss, is still its model."""
+        line, inputs = self.roles.identified(line), stems(line) & self.roles.data
+        if not (self.losses and inputs) or line.has(sp.Sum) or self.roles.loose(line) - inputs:
+            return
+
+        def on_the_line(leaf: Leaf) -> sp.Expr:
+            if stem_of(leaf) == response:
+                return rewrite(line, lambda part: symbol(stem_of(part)))
+            return symbol(stem_of(leaf))
+
+        # With the points on the line of the loss, its misses cancel. A penalty or sigma may stay.
+        left = rewrite(self.losses[-1].value, on_the_line)
+        unused = self.roles.parameters_in(left) - stems(line) - {"sigma"}
+        self.has_other_model = bool(unused or inputs & stems(left))
 
     def note_rival(self, definition: Definition | None) -> None:
         """Remember another value of a defined name, which later lines may be using."""

@@ -33,6 +33,11 @@ _OTHER_PROBLEM = re.compile(
 _DROPPED = re.compile(
     r"\b(?:drop|ignor|omit|discard|neglect|up to)[^.]{0,40}(?:constant|term)|常数", re.IGNORECASE
 )
+_ONE_POINT = re.compile(
+    r"\b(?:(?:single|one|each|per)[- ](?:\w+ )?(?:example|sample|point|observation|instance)"
+    r"|stochastic|SGD|online)|[单一每]个(?:训练)?样本|随机梯度",
+    re.IGNORECASE,
+)
 
 
 def _last_sentences(prose: str) -> str:
@@ -57,6 +62,11 @@ def changes_the_problem(prose: str) -> bool:
 def drops_constants(prose: str) -> bool:
     """Say whether what follows may leave out terms that do not matter to it."""
     return bool(_DROPPED.search(_last_sentences(prose)))
+
+
+def speaks_of_one_point(prose: str) -> bool:
+    """Say whether what follows may be about one observation's share of the loss."""
+    return bool(_ONE_POINT.search(_last_sentences(prose)))
 
 
 def starts_afresh(prose: str) -> bool:

@@ -1,5 +1,6 @@
 """The names that a set of notes has defined, and how to replace them by their values."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -19,6 +20,9 @@ from lsq_helpers.latex.expressions import (
     stems,
     symbol,
 )
+from lsq_helpers.latex.names import DATA_LETTERS
+
+_SUBSCRIPT = re.compile(r"(?<=^[fh])_(?:theta|beta|wb?)$")
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,13 @@ class Definitions:
                 continue
             if kind == "entry" or (by_name and not definition.head.has(sp.Indexed)):
                 return definition
-        return None
+        if kind != "call" or not leaf.args or not stems(*leaf.args) <= set(DATA_LETTERS):
+            return None
+        model = _SUBSCRIPT.sub("", stem), kind, count  # h(x) and h_theta(x) are one model.
+        alike = (
+            d for (s, *rest), d in self.table.items() if (_SUBSCRIPT.sub("", s), *rest) == model
+        )
+        return next(alike, None)
 
     def unfold(self, expr: sp.Expr, hidden: tuple[str, ...] = ()) -> sp.Expr:
         """Replace each defined name in `expr` by its value, except the names in `hidden`."""

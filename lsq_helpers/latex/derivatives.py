@@ -1,14 +1,16 @@
 r"""Recognise a fraction that is a derivative, such as ``\frac{\partial^2 S}{\partial a^2}``."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from lsq_helpers.language import _
 from lsq_helpers.latex.errors import Unsupported
 from lsq_helpers.latex.syntax import Node, joined
 
 _MAX_ORDER = 4
+_MARKS = (r"\partial", "d", "delta")
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,15 @@ class Differential:
 
 def differential(node: Node) -> Differential | None:
     """Return the parts of `node` if it is a derivative."""
+    if node.kind == "partial" and [mark for mark, _content in node.scripts] == ["_"]:
+        return Differential(None, (node.scripts[0][1],), 1)
     if node.kind != "frac":
         return None
     (mark, *operand), below = (_factors(part) for part in node.parts)
+    if len(below) == 1 and (subscripted := differential(below[0])) and below[0].kind == "partial":
+        below = replace(below[0], scripts=()), *subscripted.variables
     marks, variables = below[::2], below[1::2]
-    if mark.text not in (r"\partial", "d") or mark.script("_") or len(marks) != len(variables):
+    if mark.text not in _MARKS or mark.script("_") or len(marks) != len(variables):
         return None
     order = mark.script("^")
     written = order.spelling() if order else "1"
@@ -47,13 +53,15 @@ def differentiated(operand: sp.Expr, variables: Sequence[sp.Expr], order: int, a
     for variable in reversed(variables):
         base, count = variable.as_base_exp()
         if not isinstance(base, sp.Symbol | sp.Indexed) or base.is_integer:
-            raise Unsupported("a derivative must be by one real variable", at)
+            raise Unsupported(_("a derivative must be by one real variable"), at)
         if order == len(variables) and count == 2:
             operand = sp.Derivative(operand, base) / (2 * base)  # By sigma^2: the chain rule.
+        elif (order, len(variables), count) == (2, 1, 4):  # Twice by sigma^2.
+            operand = differentiated(operand, [base**2] * 2, order, at)
         elif count == order - len(variables) + 1 and count > 0:
             operand = sp.Derivative(operand, (base, count))
         else:
-            raise Unsupported("the orders above and below this derivative differ", at)
+            raise Unsupported(_("the orders above and below this derivative differ"), at)
     return operand
 
 

@@ -1,5 +1,6 @@
 """Find the mathematics in a Markdown, LaTeX or notebook file, with its true line numbers."""
 
+import html
 import json
 import re
 from collections.abc import Iterator
@@ -36,6 +37,7 @@ _LATEX = re.compile(
     _FLAGS,
 )
 _PERCENT = re.compile(r"(\\.)|%[^\n]*")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|nbsp|#39);")
 _MARK = re.compile(r"(?:<!--|%)\s*lsq:\s*(assume|skip)\b")
 _DISPLAYS = ("dollars", "brackets", "environment", "fenced")
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
@@ -88,7 +90,8 @@ def blocks_of(source: str, latex: bool) -> Iterator[Block]:
         if kind == "unclosed":
             yield replace(block, fault=f"this {match[kind]} is never closed")
             continue
-        block = replace(block, text=macros.expand(_without_comments(match[kind])))
+        maths = match[kind] if latex else _ENTITY.sub(lambda e: html.unescape(e[0]), match[kind])
+        block = replace(block, text=macros.expand(_without_comments(maths)))
         if kind in _DISPLAYS:
             marks = _MARK.findall(text, previous, match.end())
             previous = match.end()

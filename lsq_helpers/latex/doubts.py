@@ -12,7 +12,12 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 
 from lsq_helpers.algebra.scope import free
 from lsq_helpers.latex.context import Context
-from lsq_helpers.latex.cues import changes_the_problem, drops_constants, speaks_of_a_case
+from lsq_helpers.latex.cues import (
+    changes_the_problem,
+    drops_constants,
+    speaks_of_a_case,
+    speaks_of_one_point,
+)
 from lsq_helpers.latex.expressions import (
     Leaf,
     in_two_senses,
@@ -38,6 +43,11 @@ def doubts(context: Context, step: Step, sides: Sides) -> Iterator[str]:
     yield from _other_data(context, step, sides)
     if drops_constants(step.prose) and sp.Tuple(*sides).has(sp.log) and step.derivative is None:
         yield "the text says that constants are left out"
+    loses_its_sum = _observations(sides[1]) and not _observations(sides[0])
+    if step.derivative is not None and loses_its_sum and speaks_of_one_point(step.prose):
+        yield "the text may mean the loss of one observation"
+    if context.has_other_model and step.opens_chain and roles.parameters_in(*sides):
+        yield "the text has changed the model since it defined the loss"
     if step.one_case:
         yield "it is stated for one case only"
     if any(_is_measured(number) for side in step.sides for number in side.atoms(sp.Rational)):
@@ -96,7 +106,9 @@ def _other_purposes(step: Step, sides: Sides, roles: Roles, at_minimum: bool) ->
     has_sum = sp.Tuple(*sides).has(ExprWithLimits)
     parameters = [roles.parameters_in(side) for side in sides]
     is_estimated = at_minimum and has_sum and any(parameters)
-    for stem in sorted(stems(*sides) & roles.tied):
+    # Rearranging a density needs no earlier equation.
+    is_density = parameters[0] == parameters[1] and all(side.has(sp.exp, sp.log) for side in sides)
+    for stem in sorted(stems(*sides) & roles.tied) if step.opens_chain or not is_density else []:
         if not (at_minimum and roles.parameter(stem)):
             yield f"it may rest on an earlier equation in {stem} that was not decided"
     if not (leaves(sides[0]) and leaves(sides[1])):

@@ -1,5 +1,7 @@
 """Why a piece of LaTeX is refused, and the limits on its size."""
 
+from lsq_helpers.language import _
+
 MAX_LENGTH = 4000
 MAX_DISPLAY = 20_000
 MAX_ROWS = 400
@@ -17,7 +19,11 @@ class LatexError(ValueError):
         self.position = position
 
     def __str__(self) -> str:
-        return f"Cannot read the LaTeX at character {self.position + 1}: {self.reason}."
+        return _(
+            "Cannot read the LaTeX at character {place}: {reason}.",
+            place=self.position + 1,
+            reason=self.reason,
+        )
 
 
 class Malformed(LatexError):

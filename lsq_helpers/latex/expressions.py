@@ -10,6 +10,7 @@ from sympy.core.function import AppliedUndef
 
 from lsq_helpers.algebra.notation import Named
 from lsq_helpers.algebra.scope import free
+from lsq_helpers.language import _
 from lsq_helpers.latex.arithmetic import power
 from lsq_helpers.latex.errors import Unsupported
 
@@ -88,7 +89,7 @@ def rewrite(expr: sp.Expr, rule: Callable[[Leaf], sp.Expr]) -> sp.Expr:
     if isinstance(expr, sp.Derivative):
         by = [(rule(variable), count) for variable, count in expr.variable_count]
         if not all(isinstance(variable, sp.Symbol | sp.Indexed) for variable, _ in by):
-            raise Unsupported("a derivative by a defined name is outside this notation", 0)
+            raise Unsupported(_("a derivative by a defined name is outside this notation"), 0)
         return sp.Derivative(rewrite(expr.expr, rule), *by)
     if isinstance(expr, sp.Pow | sp.exp):
         return power(rewrite(expr.base, rule), rewrite(expr.exp, rule), 0)

@@ -69,6 +69,7 @@ def model(context: Context, definition: Definition) -> Finding | None:
         define(context, solved)
         return Finding(line, "definition", f"a model, with {stem_of(solved.head)} as its noise")
     if scalars(context.definitions.unfold(value)):
+        context.note_model(stem_of(head), value)
         return Finding(line, "definition", "a model")
     return None
 

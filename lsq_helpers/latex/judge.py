@@ -6,7 +6,7 @@ from lsq_helpers.algebra import check, substitute, unfold
 from lsq_helpers.latex.context import RECENT, Context
 from lsq_helpers.latex.doubts import doubts
 from lsq_helpers.latex.excuses import excuses
-from lsq_helpers.latex.expressions import Leaf, scalars, stem_of, stems
+from lsq_helpers.latex.expressions import Leaf, leaves, scalars, stem_of, stems
 from lsq_helpers.latex.losses import Loss
 from lsq_helpers.latex.step import Finding, Sides, Step
 
@@ -17,7 +17,7 @@ def judge(context: Context, step: Step) -> Finding:
     for derivative in sp.Tuple(*sides).atoms(sp.Derivative):
         if found := _undefined(context, derivative, line):
             return found
-    if context.holds(sides):
+    if context.holds(_where_defined(sides)):
         return Finding(line, "proved")
     may_assume = step.derivative is None and bool(context.roles.parameters_in(*sides))
     if may_assume and (found := _at_a_minimum(context, sides, line)):
@@ -38,6 +38,20 @@ def judge(context: Context, step: Step) -> Finding:
         return Finding(line, verdict.status, verdict.reason)
     refuted = Finding(line, "refuted", str(verdict.counterexample))
     return next(excuses(context, step, sides), refuted)
+
+
+def _where_defined(sides: Sides) -> Sides:
+    """Make b positive beside log(b) or sqrt(1/b), since it can have no other values there."""
+    whole = sp.Tuple(*sides)
+    inside = [log.args[0] for log in whole.atoms(sp.log)]
+    inside += [1 / root.base for root in whole.atoms(sp.Pow) if _is_root_of_reciprocal(root)]
+    letters = (part for part in inside if part.is_Symbol and not part.is_integer)
+    positive = {letter: sp.Symbol(letter.name, positive=True) for letter in letters}
+    return sides[0].xreplace(positive), sides[1].xreplace(positive)
+
+
+def _is_root_of_reciprocal(root: sp.Pow) -> bool:
+    return abs(root.exp) == sp.S.Half and root.base.as_base_exp()[1] == -1
 
 
 def _undefined(context: Context, derivative: sp.Derivative, line: int) -> Finding | None:
@@ -91,12 +105,13 @@ def _wrong_variance(context: Context, sides: Sides, line: int) -> Finding | None
 
 def set_to_zero(context: Context, slopes: list[sp.Derivative], line: int) -> Finding:
     """Assume that `slopes` are zero, if they are derivatives of something defined."""
-    variables = []
+    variables, refusals = [], []
     for written in slopes:
         derivative = context.meaning((written, sp.S.Zero))[0]
         loss = context.add_loss(derivative.expr)
         if found := _undefined(context, derivative, line):
-            return found
+            refusals.append(found)  # Another side of the chain may write the loss out.
+            continue
         variables.append(stem_of(derivative.variables[0]))
         if variables[-1] not in stems(derivative.expr):
             if context.definitions.unfold(written) == written and written.expr.has(sp.Sum):
@@ -105,6 +120,8 @@ def set_to_zero(context: Context, slopes: list[sp.Derivative], line: int) -> Fin
                 line, "undecided", f"it is not clear how this depends on {variables[-1]}"
             )
         context.set_to_zero(loss or Loss(derivative.expr), {variables[-1]})
+    if not variables:
+        return refusals[0]
     by = " and by ".join(dict.fromkeys(variables))
     return Finding(line, "assumed", f"the derivative by {by} is zero")
 
@@ -116,3 +133,12 @@ def wrong_sign(context: Context, step: Step) -> Finding | None:
         return None
     example = check(derivative, written).counterexample
     return Finding(step.line, "refuted", str(example)) if example else None
+
+
+def drops_a_factor(context: Context, step: Step) -> bool:
+    """Say whether `step` only divides by all that stands before a sum, sign included."""
+    factor, total = step.sides[0].as_independent(sp.Sum, as_Add=False)
+    is_plain_sum = not step.sides[1].could_extract_minus_sign() and total.has(sp.Sum)
+    if abs(factor) == 1 or leaves(factor) or not is_plain_sum:
+        return False
+    return context.holds(context.meaning((total, step.sides[1])))

@@ -8,6 +8,7 @@ from typing import Any
 import sympy as sp
 
 from lsq_helpers.algebra.notation import Named
+from lsq_helpers.language import _
 from lsq_helpers.latex.errors import LatexError, Unsupported
 from lsq_helpers.latex.names import key, name_of
 from lsq_helpers.latex.syntax import Node, parse_sides
@@ -47,7 +48,7 @@ class Known:
         """Return the scalar called `stem`, or the array if `has_entries`, or None."""
         first, *others = self.table.get((key(stem), has_entries), [None])
         if others:
-            raise Unsupported(f"two different things are called {stem}", at)
+            raise Unsupported(_("two different things are called {name}", name=stem), at)
         return first
 
     def match(self, factors: Sequence[Node]) -> tuple[Named, list[Node], int, Node] | None:
@@ -85,11 +86,11 @@ def _fits(pattern: Node, node: Node, slots: dict[str, Node]) -> bool:
 
 
 def _outline(node: Node) -> tuple[object, ...]:
-    return node.kind, node.text, len(node.parts), sorted(mark for mark, _ in node.scripts)
+    return node.kind, node.text, len(node.parts), sorted(mark for mark, _content in node.scripts)
 
 
 def _children(node: Node) -> list[Node]:
-    return [*node.parts, *(content for _, content in sorted(node.scripts, key=lambda s: s[0]))]
+    return [*node.parts, *(content for _mark, content in sorted(node.scripts, key=lambda s: s[0]))]
 
 
 def things_in(expressions: Iterable[sp.Basic]) -> Iterator[sp.Basic]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from lsq_helpers.latex.syntax import Node
 
 DATA_LETTERS = ("x", "y", "X", "Y")
+WEIGHT_LETTERS = ("theta", "w", "beta")
 RANDOM = re.compile(r"[EVP]|[Vv]ar|[Cc]ov|[Cc]orr?|SE|SD|se|sd|Pr|[Bb]ias|tr|Ncal|Ecal")
 _ACCENTS = "hat|bar|tilde"
 

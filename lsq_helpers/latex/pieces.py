@@ -18,6 +18,11 @@ def has_relation(tokens: Sequence[Token]) -> bool:
     return any(token.type == "RELATION" and depth == 0 for token, depth in depths(tokens))
 
 
+def is_comment(row: Tokens) -> bool:
+    """Say whether `row` is only words about the rows around it, which may name a letter."""
+    return row[0].type == "ALIGN" and trimmed(row)[0].type == "TEXT" and not has_relation(row)
+
+
 def rows_of(tokens: Tokens) -> list[Tokens]:
     """Split at line breaks, except within a matrix or where a formula runs on."""
     rows = list(filter(trimmed, _split_at_breaks(_without_evaluation_bars(tokens))))

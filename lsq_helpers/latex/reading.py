@@ -9,6 +9,7 @@ from sympy.core.function import AppliedUndef
 from lsq_helpers.algebra import to_latex
 from lsq_helpers.algebra.notation import Named
 from lsq_helpers.algebra.scope import free
+from lsq_helpers.language import _
 from lsq_helpers.latex.errors import Unsupported
 from lsq_helpers.latex.expressions import in_two_senses, leaves, stem_of
 from lsq_helpers.latex.known import Known, things_in
@@ -57,7 +58,7 @@ def as_read(sides: Sequence[Any], equations: Sequence[sp.Eq]) -> tuple[str, str]
 def _one_side(text: str) -> Node:
     first, *others = parse_sides(text)
     if others:
-        raise Unsupported("write one side of the equation, without =", text.find("="))
+        raise Unsupported(_("write one side of the equation, without ="), text.find("="))
     return first
 
 
@@ -93,12 +94,15 @@ def _faults(expr: sp.Expr, doubled: set[str], scope: Scope) -> Iterable[tuple[st
     for leaf in sorted(leaves(expr), key=str):
         stem = stem_of(leaf)
         if isinstance(leaf, AppliedUndef):
-            yield stem, rf"{stem} is not a known function; for a product, write \cdot"
+            yield stem, _(r"{name} is not a known function; for a product, write \cdot", name=stem)
         elif stem in doubled and scope.known.find(stem, leaf.is_Indexed) is None:
-            yield stem, f"{stem} stands both with and without an index"
+            yield stem, _("{name} stands both with and without an index", name=stem)
         elif leaf.is_Symbol and scope.known.find(stem, True) and not scope.known.find(stem, False):
-            yield stem, f"{stem} needs an index"
+            yield stem, _("{name} needs an index", name=stem)
     for derivative in expr.atoms(sp.Derivative):
         operand = derivative.expr
         if operand.is_Symbol and operand not in derivative.variables:
-            yield operand.name, f"{operand} has no definition to differentiate; write it out"
+            yield (
+                operand.name,
+                _("{name} has no definition to differentiate; write it out", name=operand),
+            )

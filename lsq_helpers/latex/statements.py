@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from lsq_helpers.latex.documents import Block
+from lsq_helpers.latex.dots import without_dots
 from lsq_helpers.latex.errors import MAX_DISPLAY, MAX_ROWS, LatexError, Malformed, Unsupported
-from lsq_helpers.latex.pieces import Tokens, has_relation, pieces_of, rows_of
+from lsq_helpers.latex.pieces import Tokens, has_relation, is_comment, pieces_of, rows_of
 from lsq_helpers.latex.syntax import Node, parse, split_at_relations, trimmed
 from lsq_helpers.latex.tokens import ENDS_A_VALUE, tokenize
 
@@ -46,6 +47,7 @@ def chains_of(blocks: Sequence[Block]) -> list[Chain]:
         for row_number, row in enumerate(rows_of(tokenize(block.text))):
             one_case = bool(_CASE.search(" ".join(row))) and all(t.type != "DOTS" for t in row)
             for number, (piece, is_aside) in enumerate(pieces_of(row)):
+                is_aside = is_aside or (row_number > 0 and is_comment(row))
                 sides = list(_sides(piece, block))
                 # A display may also go on from maths in the sentence before it.
                 follows_inline = row_number == 0 and block.prose.rstrip().endswith(("$", r"\)"))
@@ -102,7 +104,7 @@ def _side(relation: str, tokens: Tokens, block: Block) -> Side:
         reason = f"{label[0]} may be a factor or the number of the equation"
         return Side(relation, line, Unsupported(reason, 0))
     try:
-        return Side(relation, line, parse(tokens[optimised:]), optimised)
+        return Side(relation, line, parse(without_dots(tokens[optimised:])), optimised)
     except Malformed as error:
         return Side(relation, block.line_at(error.position), error)
     except Unsupported as error:

@@ -35,11 +35,9 @@ def survey(chains: Sequence[Chain]) -> tuple[Scope, set[str]]:
         ):
             function, argument = map(scope.name, (first.factors[0], first.factors[1].parts[0]))
             if function and argument and function.stem not in scope.sizes | variables | {"n"}:
-                scope.functions |= (
-                    {function.stem}
-                    if function.stem in operands or not RANDOM.fullmatch(function.letter)
-                    else set()
-                )
+                is_error = argument.bold and argument.stem == "w"  # E(w) is then no expectation.
+                if is_error or function.stem in operands or not RANDOM.fullmatch(function.letter):
+                    scope.functions.add(function.stem)
     return scope, variables
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedToken
 from lark.lexer import Lexer
 
+from lsq_helpers.language import _
 from lsq_helpers.latex.errors import MAX_DIGITS, MAX_LENGTH, MAX_NESTING, Malformed, Unsupported
 from lsq_helpers.latex.tokens import CLOSERS, OPENERS, tokenize
 
@@ -46,7 +47,7 @@ class Node:
     def walk(self) -> Iterator["Node"]:
         """Yield this node and all inside it."""
         yield self
-        for child in (*self.parts, *(content for _, content in self.scripts)):
+        for child in (*self.parts, *(content for _mark, content in self.scripts)):
             yield from child.walk()
 
     def spelling(self) -> str:
@@ -87,7 +88,9 @@ class _Build(Transformer):
 
     def number(self, items: Any) -> Node:
         if len(items) > MAX_DIGITS:
-            raise Unsupported(f"a number may have {MAX_DIGITS} digits", items[0].start_pos)
+            raise Unsupported(
+                _("a number may have {limit} digits", limit=MAX_DIGITS), items[0].start_pos
+            )
         return Node("number", items[0].start_pos, "".join(items))
 
     def bracket(self, items: Any) -> Node:
@@ -112,7 +115,9 @@ class _Build(Transformer):
         for mark in "^_":
             repeats = [content for other, content in scripts if other == mark][1:]
             if repeats:
-                raise Malformed(f"a second {mark} needs braces round the first", repeats[0].at)
+                raise Malformed(
+                    _("a second {mark} needs braces round the first", mark=mark), repeats[0].at
+                )
         return replace(base, scripts=base.scripts + scripts)
 
 
@@ -139,32 +144,38 @@ def check_brackets(tokens: Sequence[Token]) -> None:
         if token.type in OPENERS:
             opened.append(token)
             if len(opened) > MAX_NESTING:
-                raise Unsupported(f"brackets may nest {MAX_NESTING} deep", at)
+                raise Unsupported(_("brackets may nest {limit} deep", limit=MAX_NESTING), at)
         elif token.type in CLOSERS:
             if not opened:
-                raise Malformed(f"this {token} closes nothing", at)
+                raise Malformed(_("this {bracket} closes nothing", bracket=token), at)
             opener = opened.pop()
             if _PARTNER.get(opener) != (None if token.type == "RABS" else token):
                 is_interval = opener + token in ("[)", "(]") and "," in tokens
                 refusal = Unsupported if is_interval else Malformed
-                raise refusal(f"{opener} is closed by {token}", at)
+                raise refusal(
+                    _("{opener} is closed by {bracket}", opener=opener, bracket=token), at
+                )
     if opened:
-        raise Malformed(f"this {opened[-1]} is never closed", opened[-1].start_pos or 0)
+        raise Malformed(
+            _("this {bracket} is never closed", bracket=opened[-1]), opened[-1].start_pos or 0
+        )
 
 
 def parse(tokens: Sequence[Token]) -> Node:
     """Return the tree of one side of an equation, given at least one token."""
     start, end = tokens[0].start_pos or 0, tokens[-1].start_pos or 0
     if len(tokens) > MAX_LENGTH:
-        raise Unsupported(f"a formula may have {MAX_LENGTH} characters", start)
+        raise Unsupported(_("a formula may have {limit} characters", limit=MAX_LENGTH), start)
     for token in tokens:
         if token.type in _FOREIGN:
-            shown = "text" if token.type == "TEXT" else str(token)
+            shown = _("ordinary text") if token.type == "TEXT" else str(token)
             if not any(
                 other.type in ("OTHER", "BEGIN", "MATRIX", "END", "COMMA") for other in tokens
             ):
                 check_brackets(tokens)
-            raise Unsupported(f"{shown} is outside this notation", token.start_pos or 0)
+            raise Unsupported(
+                _("{symbol} is outside this notation", symbol=shown), token.start_pos or 0
+            )
     check_brackets(tokens)
     try:
         tree: Any = _parser().parse(tokens)  # type: ignore[arg-type]
@@ -172,14 +183,16 @@ def parse(tokens: Sequence[Token]) -> Node:
         found = error.token
         if found.type == "$END":
             cut_short = tokens[-1].type in _NEEDS_MORE | {"RBRACE"}
-            raise (Malformed if cut_short else Unsupported)("it ends too soon", end) from None
+            raise (Malformed if cut_short else Unsupported)(_("it ends too soon"), end) from None
         before = [token.type for token in tokens if (token.start_pos or 0) < (found.start_pos or 0)]
         # In a superscript a lone sign is a mark, as in the pseudoinverse X^{+}.
         is_mark = "UP" in before[-3:] and "SIGN" in (found.type, before[-1])
         dangling = before and before[-1] in _NEEDS_MORE and found.type != "OPEN" and not is_mark
         is_dot = before[-2:] in (["OPEN", "TIMES"], ["LBRACE", "TIMES"])
         refusal = Malformed if dangling and not is_dot else Unsupported
-        raise refusal(f"{found} is not expected here", found.start_pos or 0) from None
+        raise refusal(
+            _("{symbol} is not expected here", symbol=found), found.start_pos or 0
+        ) from None
     _check_depth(tree, 0)
     return tree
 
@@ -189,8 +202,8 @@ def _check_depth(node: Node, depth: int) -> None:
     depth += sum(part.kind in ("big", "function", "frac") for part in node.factors[:-1]) // 2
     depth += node.kind not in ("sum", "term")
     if depth > 2 * MAX_NESTING:
-        raise Unsupported(f"a formula may nest {MAX_NESTING} deep", node.at)
-    for child in (*node.parts, *(content for _, content in node.scripts)):
+        raise Unsupported(_("a formula may nest {limit} deep", limit=MAX_NESTING), node.at)
+    for child in (*node.parts, *(content for _mark, content in node.scripts)):
         _check_depth(child, depth)
 
 
@@ -232,7 +245,7 @@ def parse_sides(text: str) -> list[Node]:
     ['sum', 'term']
     """
     if len(text) > MAX_LENGTH:
-        raise Unsupported(f"a formula may have {MAX_LENGTH} characters", MAX_LENGTH)
+        raise Unsupported(_("a formula may have {limit} characters", limit=MAX_LENGTH), MAX_LENGTH)
     tokens = trimmed(tokenize(text))
     while len(tokens) > 1 and tokens[0] + tokens[-1] in ("$$", r"\(\)", r"\[\]"):
         tokens = trimmed(tokens[1:-1])
@@ -240,7 +253,7 @@ def parse_sides(text: str) -> list[Node]:
     for relation, side in sides:
         at = (relation.start_pos or 0) if relation else 0
         if relation not in (None, "="):
-            raise Unsupported(f"{relation} is outside this notation", at)
+            raise Unsupported(_("{symbol} is outside this notation", symbol=relation), at)
         if not side:
-            raise Malformed("a formula is missing", at)
+            raise Malformed(_("a formula is missing"), at)
     return [parse(side) for _, side in sides]

@@ -8,6 +8,8 @@ import unicodedata
 
 from lark import Token
 
+from lsq_helpers.latex.decorations import undecorated
+
 GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
     "upsilon phi chi psi omega Gamma Theta Lambda Xi Phi Psi Omega ell"
@@ -29,7 +31,7 @@ _KINDS = {
     "FUNCTION": r"\exp \log",
     "FRAC": r"\frac",
     "SQRT": r"\sqrt",
-    "PARTIAL": r"\partial",
+    "PARTIAL": r"\partial \nabla",
     "PRIME": "'",
     "POINT": ".",
     "UP": "^",
@@ -54,9 +56,12 @@ _SPELLINGS = {
     "|": r"\vert",
     ".": "。",
     "T": r"\top \intercal ⊤",
+    r"\{": r"\lbrace",
+    r"\}": r"\rbrace",
     "[": r"\lbrack",
     "]": r"\rbrack",
     ":=": r"\coloneqq \doteq \triangleq \equiv \leftarrow \gets ≔ ≡ ←",
+    "=": "==",
     "=:": r"\eqqcolon",
     r"\frac": r"\dfrac \tfrac \cfrac",
     r"\hat": r"\widehat",
@@ -71,10 +76,10 @@ _SPELLINGS = {
     r"\lambda": "λ",
     r"\ell": "ℓ",
     r"\phi": r"\varphi",
-    r"\Rightarrow": "⇒ ⟹ ⇔",
+    r"\Rightarrow": "⇒ ⟹ ⇔ => ==> <=>",
     r"\approx": "≈",
-    r"\le": "≤",
-    r"\ge": "≥",
+    r"\le": "≤ <=",
+    r"\ge": "≥ >=",
     r"\ne": "≠",
 }
 _SPELLING = {other: text for text, others in _SPELLINGS.items() for other in others.split()}
@@ -87,6 +92,8 @@ _SPELLING |= {
 _BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _LAYOUT = r"(?:align(?:ed)?(?:at)?|flalign|gather(?:ed)?|split|eqnarray|multline|equation)"
 _END = r"(?![A-Za-z])"
+_LETTER = rf"(?:[A-Za-zα-ω]|\\(?:{'|'.join(GREEK.split())}){_END})"
+_PRIME = r"\^(?:\\prime|\{\s*(?:'|\\prime)\s*\})"
 _SIZE = r"\\(?:left|right|middle|[bB]igg?[lrm]?)" + _END
 _OPTIMUM = (
     r"(?:(?:\\arg|\\text\{arg\})(?:\\[,!]|[ ])*)?"
@@ -99,23 +106,27 @@ _TOKEN = re.compile(
         | \\begin\{{(?:d?cases|array)\}})(?:\{{[lcr| ]+\}})?)
   | (?P<END>\\end\{{\w+\}}\s*\\right\s*\. | \\end\{{(?!{_LAYOUT})\w+\*?\}})
   | (?P<MATRIX>\\begin\{{(?!{_LAYOUT})\w+\*?\}})
-  | (?P<OPTIMUM>(?:\\underset{_BRACED}\s*\{{\s*{_OPTIMUM}\s*\}} | {_OPTIMUM})
+  | (?P<OPTIMUM>(?:\\underset{_BRACED}\s*\{{\s*(?:{_OPTIMUM}|\\\w+\{{m(?:in|ax)\w*\}})\s*\}}
+        | {_OPTIMUM})
         (?:\\limits)?(?:\s*_\s*(?:{_BRACED}|\\?\w+))?)
   | (?P<GAP>\\hspace\*?{_BRACED} | (?:(?:\\[ ;]|~)[ ]*){{3,}})
   | (?P<ROW>\\\\\*?(?:\[[-\d.]+\w\w\])? | \\(?:newline|cr){_END}
+        | \\\n(?=[^\n]*=)  # Markdown tools often swallow one backslash of two.
         | \\(?:begin|end)\{{{_LAYOUT}\*?\}}(?:\{{\d\}})? )
   | (?P<skip>[\s~\u200b]+ | \\[\s,;:!>] | [_^]\{{\s*\}} | {_SIZE}(?:\s*\.)?
         | \\(?:tag\*?|label|vspace\*?|[hv]?phantom|color|textcolor)\s*{_BRACED}
         | \\(?:displaystyle|textstyle|(?:no)?limits|nonumber|notag|boxed|thinspace|enspace
-             |rm|mathop|qed|qedhere|blacksquare|square|checkmark|small|[lL]arge){_END} )
+             |[bx]?cancel|rm|mathop|qed|qedhere|blacksquare|square|checkmark|small|[lL]arge){_END} )
   | (?P<equals>\\(?:overset|stackrel|underset)\s*{_BRACED}\s*(?:\{{\s*(?:=|\\equiv)\s*\}}|=))
   | \\(?:text(?:rm|it|bf|sf|normal)?|mathrm|mathit|mathsf|operatorname\*?|mbox|(?:short)?intertext)
         \s*(?P<words>{_BRACED}|(?<=\s)[A-Za-z])
   | \\math(?:cal|scr)\s*(?P<curly>\{{\s*[A-Z]\s*\}}|[A-Z])
+  | (?:\\Delta{_END}|Δ)\s*(?P<change>{_LETTER}|\{{\s*{_LETTER}\s*\}})
+  | (?P<primed>[ijk](?:'|{_PRIME})) | (?P<PRIME>{_PRIME})
   | (?P<name>(?:[RTE]SS|SS[ERT]O?|R?MS[ER]|(?:SS|ss)(?=_)|N?LL|S(?:XX|XY|YY|xx|xy|yy)
         |[Cc]ost|[Ll]oss|[Ee]rror|[Ss]lope|[Ii]ntercept|[Vv]ar|[Cc]ov|[Cc]orr|SE|SD)
         |\\Delta(?=\s*(?:[-+=}}/),.^_&:]|\\equiv|$)))
-  | (?P<other>\\[A-Za-z]+ | \\. | exp|log|ln | := | =: | \.\.\. | . )
+  | (?P<other>\\[A-Za-z]+ | \\. | exp|log|ln | := | =: | <=> | ==?> | [<>=]= | \.\.\. | . )
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -155,7 +166,7 @@ def tokenize(text: str) -> list[Token]:
             tokens.pop()  # An empty group that is there only for spacing.
             continue
         tokens.append(Token(kind, value, match.start()))
-    return _pair_bars(tokens)
+    return _pair_bars(undecorated(tokens))
 
 
 def _classify(match: re.Match[str]) -> tuple[str, str]:
@@ -165,6 +176,12 @@ def _classify(match: re.Match[str]) -> tuple[str, str]:
         return "GAP", r"\quad"
     if match["equals"]:
         return "RELATION", "="
+    if match["change"]:
+        return "LETTER", r"\Delta " + _SPELLING.get(letter := match["change"].strip("{} "), letter)
+    if match["primed"]:
+        return "LETTER", match[0][0] + "'"
+    if match["PRIME"]:
+        return "PRIME", "'"
     if match["curly"]:
         return "LETTER", match["curly"].strip("{} ") + "cal"
     if match["name"]:

@@ -4,15 +4,16 @@ A sum reaches to the end of its term or to the next sum, so ``\sum x_i \sum y_i`
 of two sums. Where two readings are both in common use, the formula is refused.
 """
 
-import re
 from collections import deque
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import sympy as sp
 
-from lsq_helpers.algebra.notation import Named
+from lsq_helpers.language import _
 from lsq_helpers.latex import values
 from lsq_helpers.latex.arithmetic import power, real
+from lsq_helpers.latex.calls import arguments_in, is_call
 from lsq_helpers.latex.derivatives import (
     Differential,
     differential,
@@ -21,13 +22,12 @@ from lsq_helpers.latex.derivatives import (
 )
 from lsq_helpers.latex.errors import Malformed, Unsupported
 from lsq_helpers.latex.expressions import free_indices
-from lsq_helpers.latex.names import RANDOM, Name
+from lsq_helpers.latex.names import Name
 from lsq_helpers.latex.scope import Scope, limits
 from lsq_helpers.latex.syntax import Node
+from lsq_helpers.latex.vectors import with_plain_rows
 
 Factors = deque[Node]  # What is left of a term. Each reading method takes from its front.
-_FUNCTIONS = ("f", "g", "h", "J", "L", "ell", "Lcal")
-_FUNCTIONS_OF_ONE_NAME = re.compile(r"[plCFGQRS]|phi|\w*[A-Z]{2}\w*|[Cc]ost|[Ll]oss|[Ee]rror")
 
 
 @dataclass
@@ -41,10 +41,15 @@ class Translator:
     def value(self, node: Node) -> sp.Expr:
         """Return the SymPy expression of `node`."""
         if node.kind in ("list", "relation"):
-            raise Unsupported("a list or a relation is not a number", node.at)
+            raise Unsupported(_("a list or a relation is not a number"), node.at)
         if node.kind == "sum":
             return self._sum(node)
-        return self._product(deque(with_slashes_as_fractions(node.factors)))
+        for before, factor in pairwise(node.factors):
+            is_sum = factor.kind == "group" and factor.parts[0].kind == "sum"
+            if is_sum and before.text != "+" and not self._is_operator(before):
+                raise Unsupported(_("braces do not show on the page; use brackets"), factor.at)
+        factors = with_plain_rows(with_slashes_as_fractions(node.factors), self.scope)
+        return self._product(deque(factors))
 
     def _sum(self, node: Node) -> sp.Expr:
         terms = [self.value(term) for term in node.parts]
@@ -53,7 +58,10 @@ class Translator:
         for written, term in zip(node.parts, terms, strict=True):
             indices = {index.name for index in free_indices(term)}
             if leaked := sorted(indices & summed - free):
-                reason = f"{leaked[0]} is used after its sum has ended; put the summand in brackets"
+                reason = _(
+                    "{index} is used after its sum has ended; put the summand in brackets",
+                    index=leaked[0],
+                )
                 raise Unsupported(reason, written.at)
             free |= indices
             summed |= {limits(f)[0] or "i" for f in written.factors if f.kind == "big"}
@@ -87,7 +95,7 @@ class Translator:
             while rest and self.scope.name(rest[0]):
                 below *= self._unit(rest)
         if rest and rest[0].kind not in ("times", "over") and not self._is_operator(rest[0]):
-            raise Unsupported(r"it is unclear how much is under this /; use \frac", at)
+            raise Unsupported(_(r"it is unclear how much is under this /; use \frac"), at)
         return power(below, sp.S.NegativeOne, at)
 
     def _is_operator(self, node: Node) -> bool:
@@ -98,7 +106,7 @@ class Translator:
         """Read one factor, with all that it reaches over."""
         if match := self.scope.known.match(rest):
             quantity, arguments, length, last = match
-            for _ in range(length):
+            for _factor in range(length):
                 rest.popleft()
             value = quantity(*map(self.value, arguments)) if arguments else quantity
             return self._raised(value, last.scripts)
@@ -112,22 +120,25 @@ class Translator:
         if node.kind == "function":
             return self._function(node, rest)
         if found := differential(node):
-            return self._raised(self._derivative(found, rest, node.at), node.scripts)
+            scripts = node.scripts if node.kind == "frac" else ()
+            return self._raised(self._derivative(found, rest, node.at), scripts)
         if name := self.scope.name(_without_brackets(node)):
             return self._named(name, rest, node.at)
         return self._raised(self._atom(node, alone=not rest), node.scripts)
 
     def _lacks(self, operator: Node) -> sp.Expr:
-        raise Unsupported("nothing follows this operator", operator.at)
+        raise Unsupported(_("nothing follows this operator"), operator.at)
 
     def _atom(self, node: Node, alone: bool) -> sp.Expr:
         if node.kind == "number":
             return sp.Rational(node.text)
         if node.kind in ("partial", "bold") or (node.kind == "accent" and node.text != "bar"):
-            raise Unsupported(f"this use of {node.text} is outside this notation", node.at)
+            raise Unsupported(
+                _("this use of {name} is outside this notation", name=node.text), node.at
+            )
         inside = node.parts[0]
         if node.kind == "group" and (node.scripts or (inside.kind == "sum" and not alone)):
-            raise Unsupported("braces do not show on the page; use brackets", node.at)
+            raise Unsupported(_("braces do not show on the page; use brackets"), node.at)
         parts = [self.value(part) for part in node.parts]
         if node.kind == "frac":
             return sp.Mul(parts[0], power(parts[1], sp.S.NegativeOne, node.at))
@@ -141,9 +152,11 @@ class Translator:
     def _raised(self, base: sp.Expr, scripts: tuple[tuple[str, Node], ...]) -> sp.Expr:
         for mark, content in scripts:
             if mark != "^":
-                raise Unsupported(f"this {mark} is outside this notation", content.at)
+                raise Unsupported(
+                    _("this use of {name} is outside this notation", name=mark), content.at
+                )
             if content.text == "T" or content.spelling() == "star":
-                raise Unsupported("matrices are outside this notation", content.at)
+                raise Unsupported(_("matrices are outside this notation"), content.at)
             base = power(base, self.value(content), content.at)
         return base
 
@@ -154,8 +167,12 @@ class Translator:
                 indices = [self.value(index) for index in name.indices + other.indices]
                 return values.inner_product(self.scope, name, other, indices, at)
         if name.bold and not (rest and rest[0].kind == "round"):
-            raise Unsupported("vectors and matrices are outside this notation", at)
-        if rest and rest[0].kind in ("round", "square") and self._is_call(name, rest[0], at):
+            raise Unsupported(_("vectors and matrices are outside this notation"), at)
+        if name.stem in ("N", "Ncal") and rest and len(parts := arguments_in(rest[0])) == 3:
+            point, centre, variance = map(self.value, parts)
+            density = values.gaussian(point, centre, variance, parts[2].at)
+            return self._raised(density, rest.popleft().scripts)
+        if rest and rest[0].kind in ("round", "square") and is_call(self.scope, name, rest[0], at):
             bracket = rest.popleft()
             return self._raised(self._call(name, bracket), bracket.scripts)
         return self._raised(self._name(name, at), name.rest)
@@ -164,7 +181,7 @@ class Translator:
         scope = self.scope
         if name.indices:
             if name.accent == "bar" and scope.known.find(name.stem, True, at) is None:
-                raise Unsupported("write a mean without an index", at)
+                raise Unsupported(_("write a mean without an index"), at)
             indices = [self.value(index) for index in name.indices]
             return values.entry(scope, name.stem, indices, name.raised, at)
         if name.stem in self.bound:
@@ -177,45 +194,27 @@ class Translator:
             return values.entry(scope, bare, [sp.Integer(name.label)], False, at)
         if name.accent == "bar" and not name.label:
             return values.mean(scope, sp.Symbol(name.letter, real=True), at)
-        is_squared = all(content.text == "2" for _, content in name.rest)
+        is_squared = all(content.text == "2" for _mark, content in name.rest)
         if name.stem == "e" and not (is_squared and ("e" in scope.arrays or "" in self.bound)):
             return sp.E
         return values.scalar(scope, name.stem, at)
 
-    def _is_call(self, name: Name, bracket: Node, at: int) -> bool:
-        known = self.scope.known.find(name.stem, bool(name.indices), at)
-        if known is not None:
-            return isinstance(known, Named) and bool(known.args[2]) and not name.indices
-        if (
-            RANDOM.fullmatch(name.letter)
-            and not name.indices
-            and name.stem not in self.scope.functions
-        ):
-            raise Unsupported("expectations and variances are outside this notation", at)
-        if bracket.kind == "square" or name.indices:
-            return False
-        if any(mark != "'" for mark, _ in name.rest):  # As in chi^2(a, b).
-            return bracket.parts[0].kind == "list"
-        one_name = self.scope.name(bracket.parts[0]) is not None
-        usual = name.letter in _FUNCTIONS or (
-            one_name and _FUNCTIONS_OF_ONE_NAME.fullmatch(name.letter)
-        )
-        return name.stem in self.scope.functions or bool(usual)
-
     def _call(self, name: Name, bracket: Node) -> sp.Expr:
-        inside = bracket.parts[0]
-        written = inside.parts if inside.kind == "list" else (inside,)
-        arguments = [self.value(_without_bold(node)) for node in written]
+        arguments = [self.value(node) for node in arguments_in(bracket)]
         known = self.scope.known.find(name.stem, False)
         function = sp.Function(name.stem) if known is None else known
         try:
             call = function(*arguments)
         except (ValueError, TypeError):
-            raise Unsupported(f"{name.stem} takes other arguments", bracket.at) from None
+            raise Unsupported(
+                _("{name} takes other arguments", name=name.stem), bracket.at
+            ) from None
         if not name.rest or name.rest[0][0] != "'":
             return self._raised(call, name.rest)
         if len(arguments) != 1 or not arguments[0].is_Symbol:
-            raise Unsupported("this ' is outside this notation", bracket.at)
+            raise Unsupported(
+                _("this use of {name} is outside this notation", name="'"), bracket.at
+            )
         return sp.Derivative(call, (arguments[0], len(name.rest)))
 
     def _function(self, node: Node, rest: Factors) -> sp.Expr:
@@ -229,14 +228,16 @@ class Translator:
             if mark == "_" and node.text == "log":
                 result /= sp.log(self.value(content))
             elif content.kind != "number":
-                raise Unsupported("this script is outside this notation", content.at)
+                raise Unsupported(_("this script is outside this notation"), content.at)
         powers = tuple(script for script in node.scripts if script[0] != "_")
         return self._raised(real(result, node.at), powers + scripts)
 
     def _bracketed_argument(self, node: Node, rest: Factors) -> sp.Expr:
         bracket = rest[0]
         if node.text == "log" and (bracket.scripts or (len(rest) > 1 and rest[1].text == "exp")):
-            raise Unsupported("it is unclear how far this log reaches; add brackets", node.at)
+            raise Unsupported(
+                _("it is unclear how far this {name} reaches; add brackets", name="log"), node.at
+            )
         inside = self.value(bracket.parts[0])
         return sp.Abs(inside) if bracket.kind == "abs" else inside
 
@@ -247,14 +248,14 @@ class Translator:
                 break
             argument *= self._unit(rest)
         if rest and (rest[0].kind == "over" or (rest[0].kind == "times" and rest[1].text == "exp")):
-            reason = f"it is unclear how far this {node.text} reaches; add brackets"
+            reason = _("it is unclear how far this {name} reaches; add brackets", name=node.text)
             raise Unsupported(reason, node.at)
         return argument
 
     def _big(self, node: Node, rest: Factors) -> sp.Expr:
         letter, first, last = limits(node)
         if (first is None) != (last is None) and not (last and last.is_plain("letter")):
-            raise Unsupported("give both limits, or neither", node.at)
+            raise Unsupported(_("give both limits, or neither"), node.at)
         self.bound.append(letter or "")
         body = self._product(rest, owner=node)
         self.bound.pop()
@@ -269,14 +270,14 @@ class Translator:
         else:
             span = (index, self.value(first) if first else sp.S.One, self.value(last))
         if any(end.has(index) or end.is_integer is False for end in span[1:]):
-            raise Malformed("these limits are not a range of whole numbers", node.at)
+            raise Malformed(_("these limits are not a range of whole numbers"), node.at)
         return (sp.Sum if node.text == "sum" else sp.Product)(body, span)
 
     def _derivative(self, found: Differential, rest: Factors, at: int) -> sp.Expr:
         if found.operand is not None:
             result = self.value(found.operand)
         elif rest[0].kind in ("round", "square") and len(rest) > 1:
-            raise Unsupported("it is unclear how far this derivative reaches; add brackets", at)
+            raise Unsupported(_("it is unclear how far this derivative reaches; add brackets"), at)
         else:
             result = self._product(rest)
         variables = [self.value(variable) for variable in found.variables]
@@ -285,14 +286,9 @@ class Translator:
 
 def _without_brackets(node: Node) -> Node:
     """Return a transposed name in brackets as the name with its transpose."""
-    if node.kind != "round" or [content.text for _, content in node.scripts] != ["T"]:
+    if node.kind != "round" or [content.text for _mark, content in node.scripts] != ["T"]:
         return node
     return replace(node.parts[0], scripts=node.parts[0].scripts + node.scripts)
-
-
-def _without_bold(node: Node) -> Node:
-    """Return an argument of a function as plain letters: there a vector is only a label."""
-    return replace(node.parts[0], scripts=node.scripts) if node.kind == "bold" else node
 
 
 def translator(scope: Scope, trees: list[Node]) -> Translator:

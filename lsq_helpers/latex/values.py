@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import sympy as sp
 
 from lsq_helpers.algebra import named, to_latex
+from lsq_helpers.language import _
 from lsq_helpers.latex.errors import Unsupported
 from lsq_helpers.latex.expressions import (
     Leaf,
@@ -18,11 +19,10 @@ from lsq_helpers.latex.expressions import (
     stem_of,
     symbol,
 )
-from lsq_helpers.latex.names import DATA_LETTERS, Name
+from lsq_helpers.latex.names import DATA_LETTERS, WEIGHT_LETTERS, Name
 from lsq_helpers.latex.scope import Range, Scope
 
 _SELDOM_CONSTANT = re.compile(r"[d-lo-z]|epsilon")
-_WEIGHTS = ("theta", "w", "beta")
 _USUALLY_DATA = (*DATA_LETTERS, "yhat", "Yhat", "e")
 
 
@@ -49,18 +49,20 @@ def entry(scope: Scope, stem: str, indices: Sequence[sp.Expr], raised: bool, at:
         if stem == "delta" and len(indices) == 2:
             return sp.KroneckerDelta(*indices)
         if scope.known.find(stem, False, at) is not None and scope.closed:
-            raise Unsupported(f"{stem} is a single number, so it takes no index", at)
+            raise Unsupported(_("{name} is a single number, so it takes no index", name=stem), at)
         _refuse_if_closed(scope, stem, at)
         return array(stem, raised)[tuple(indices)]
     try:
         return known[tuple(indices)]
     except (ValueError, TypeError, IndexError):
-        raise Unsupported(f"{stem} takes another number of indices", at) from None
+        raise Unsupported(_("{name} takes another number of indices", name=stem), at) from None
 
 
 def _refuse_if_closed(scope: Scope, stem: str, at: int) -> None:
     if scope.closed:
-        raise Unsupported(f"{sp.latex(sp.Symbol(stem))} is not one of the names in use here", at)
+        raise Unsupported(
+            _("{name} is not one of the names in use here", name=sp.latex(sp.Symbol(stem))), at
+        )
 
 
 def span(scope: Scope, index: sp.Symbol, extent: Range, at: int) -> tuple[sp.Expr, ...]:
@@ -106,11 +108,11 @@ def unwritten_index(
     if len(free) == 1:
         return free.pop(), body
     if entries or free_indices(body):
-        raise Unsupported("it is unclear which index this runs over", at)
+        raise Unsupported(_("it is unclear which index this runs over"), at)
     index = index_symbol(scope, "i")
     body = observed(scope, body, index, at)
     if any(map(_SELDOM_CONSTANT.fullmatch, scalars(body))):
-        raise Unsupported("it is unclear which letters vary in this sum; give them an index", at)
+        raise Unsupported(_("it is unclear which letters vary in this sum; give them an index"), at)
     return index, body
 
 
@@ -125,23 +127,33 @@ def mean(scope: Scope, inside: sp.Expr, at: int) -> sp.Expr:
     """Return the mean that a bar over `inside` stands for."""
     index = index_symbol(scope, "i")
     if any(leaf.is_Indexed for leaf in leaves(inside)):
-        raise Unsupported("write a mean without an index under the bar", at)
+        raise Unsupported(_("write a mean without an index under the bar"), at)
     term = observed(scope, inside, index, at)
     if term == inside and inside.is_Symbol:
         term = entry(scope, inside.name, [index], False, at)
-    _, first, last = limits = span(scope, index, extent_of(scope, term, index), at)
+    index, first, last = limits = span(scope, index, extent_of(scope, term, index), at)
     bar = r"\bar" if inside.is_Symbol else r"\overline"
     return named(f"{bar}{{{to_latex(inside)}}}", sp.Sum(term, limits) / (last - first + 1))
+
+
+def gaussian(point: sp.Expr, centre: sp.Expr, variance: sp.Expr, at: int) -> sp.Expr:
+    """Return the normal density. Some write the standard deviation last, so a square is needed."""
+    if variance.as_base_exp()[1] not in (2, -1):
+        raise Unsupported(_("it is unclear whether this is a variance"), at)
+    return sp.exp(-((point - centre) ** 2) / (2 * variance)) / sp.sqrt(2 * sp.pi * variance)
 
 
 def inner_product(
     scope: Scope, left: Name, right: Name | None, indices: Sequence[sp.Expr], at: int
 ) -> sp.Expr:
     r"""Return the sum that ``\theta^T x^{(i)}`` stands for. `indices` are those of the row."""
-    weights, row = (left, right) if left.letter in _WEIGHTS else (right, left)
-    is_row = row and row.letter == "x" and len(row.indices) < 2 and not row.label
-    if not (weights and row and is_row and weights.letter in _WEIGHTS and not weights.indices):
-        raise Unsupported("matrices are outside this notation", at)
+    weights, row = (left, right) if left.letter in WEIGHT_LETTERS else (right, left)
+    is_row = row and row.letter in ("x", "phi") and len(row.indices) < 2 and not row.label
+    is_row = is_row or (right and left.stem == right.stem and not right.indices)  # A penalty.
+    if not (
+        weights and row and is_row and weights.letter in WEIGHT_LETTERS and not weights.indices
+    ):
+        raise Unsupported(_("matrices are outside this notation"), at)
     taken = {str(s) for index in indices for s in index.free_symbols}
     index = index_symbol(scope, next(letter for letter in "jkl" if letter not in taken))
     features = "p" if scope.usual_range()[1] == "d" else "d"

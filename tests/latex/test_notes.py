@@ -129,6 +129,15 @@ def test_a_chain_may_run_through_several_displays():
             r"b \sum x_i^2 = \sum x_i y_i - (\bar y - b \bar x) \sum x_i",
         ],
         ["H^2 = H"],
+        [r"\sum x_i == n \bar x => \bar x <= \sum |x_i|"],
+        ["\\sum x_i &= n \\bar x \\\n\\sum y_i &= n \\bar y"],
+        [r"&\sum (a + x_i) \\ &\text{take out } a \\ &= n a + \sum x_i"],
+        [*AT_MINIMUM, "For $y = a x + b$ we get:", r"b = \bar y - a \bar x"],
+        [*AT_MINIMUM, "For $y = b x$ we get:", r"b = \sum x_i y_i / \sum x_i^2"],
+        [LOSS, "For one sample:", r"\partial S / \partial a = -2 (y_i - a - b x_i)"],
+        [r"\text{until done} \{ \\ a := a - \eta b \\ \}"],
+        [r"\left\{ \sum x_i = n \bar x \right."],
+        [r"\sum x_i = x_1 + x_3 + \dots + x_n + 1"],
         [r"A = \sum x_i", r"A = \sum x_i^2"],
         [r"\ell = -\log 2 - \sum (y_i - a)^2", "Dropping constants:", r"\ell = -\sum (y_i - a)^2"],
         [r"\frac{10}{3} = 3.33"],
@@ -172,6 +181,45 @@ def test_a_chain_may_run_through_several_displays():
 def test_a_line_that_may_be_right_is_not_flagged(displays):
     found = statuses(*displays)
     assert found and not {"refuted", "unreadable"} & set(found)
+
+
+MISS = r"(y_i - a - b x_i)"
+DENSITY = r"\frac{1}{\sigma \sqrt{2\pi}} e^{-(y_i - a - b x_i)^2 / 2\sigma^2}"
+
+
+@pytest.mark.parametrize(
+    ("before", "right", "old", "new"),
+    [
+        ([], r"\boxed{\sum (x_i - 1) = n \bar x - n}", "- n", "+ n"),
+        ([], r"\sum (x_i - 1) &amp;= n \bar x - n", "- n", "+ n"),
+        ([], r"\sum (a - x_i^2) = n a - x_1^2 - x_2^2 - \dots - x_n^2", "n a", "a"),
+        ([], r"\log \frac{1}{s^2} + \sum x_i = \sum x_i - 2 \log s", "- 2", "+ 2"),
+        ([], r"\frac{d}{d\hat c} \sum (y_i - \hat c)^2 = 2 \sum (\hat c - y_i)", "= 2", "= -2"),
+        (
+            [r"h(x) = \theta^T x", r"J(\theta_1, \dots, \theta_d) = \sum h_\theta(x^{(i)})^2"],
+            r"\partial J / \partial \theta_j = 2 \sum_i h(x^{(i)}) x_j^{(i)}",
+            "= 2",
+            "=",
+        ),
+        (
+            [r"\hat a = \frac1n \sum (y_i - \hat b x_i)", LOSS, rf"L = \prod {DENSITY}"],
+            r"= \prod \mathcal N(y_i; a + b x_i, \sigma^2)",
+            "a + b",
+            "a - b",
+        ),
+        ([*AT_MINIMUM, "So for $y = a + b x$:"], r"a = \bar y - b \bar x", "- b", "+ b"),
+    ],
+    ids=["box", "html", "dots", "log", "unnamed", "model", "density", "restated"],
+)
+def test_a_way_of_writing_is_proved_and_a_slip_in_it_is_refuted(before, right, old, new):
+    assert statuses(*before, right)[-1] == "proved"
+    assert statuses(*before, right.replace(old, new))[-1] == "refuted"
+
+
+@pytest.mark.parametrize(("factor", "status"), [("", "proved"), ("2", "refuted"), ("-", "refuted")])
+def test_a_derivative_that_is_set_to_zero_may_lose_its_whole_factor(factor, status):
+    chain = rf"\partial S / \partial a = -2 \sum {MISS} = {factor} \sum {MISS} = 0"
+    assert statuses(LOSS, chain) == ["definition", "proved", status, "assumed"]
 
 
 @pytest.mark.parametrize(

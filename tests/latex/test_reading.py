@@ -9,6 +9,7 @@ from symbols import X, Y, a, b, i, j, lam, n, sigma, total, w0, w1
 
 from lsq_helpers import check
 from lsq_helpers.algebra import named
+from lsq_helpers.language import set_language
 from lsq_helpers.latex import LatexError, read
 
 LOSS = total((Y[i] - w0 - w1 * X[i]) ** 2)
@@ -34,6 +35,11 @@ READINGS = [
     (r"|a - |b|| \left|a\right|", abs(a - abs(b)) * abs(a)),
     (r"\frac{\partial}{\partial w_1} \sum (Y_i - w_0 - w_1 X_i)^2", LOSS.diff(w1)),
     (r"\frac{\partial^2}{\partial a \partial b} a^2 b^2", 4 * a * b),
+    (r"{a \over 2b} + 2 \underbrace{(a - b)}_{=\text{gap}}", a / (2 * b) + 2 * (a - b)),
+    (r"\partial_a a^2 b + \frac{\delta}{\delta b} b^2", 2 * a * b + 2 * b),
+    (r"\sum_{i'=1}^n X_{i^\prime}", total(X[i])),
+    (r"\mathcal N(a \mid 0, \sigma^2) \sqrt{2\pi}", sp.exp(-(a**2) / (2 * sigma**2)) / sigma),
+    (r"\frac{\partial^2}{\partial (\sigma^2)^2} \sigma^6", 6 * sigma**2),
     (r"\frac{d}{d\sigma^2} \log \sigma", 1 / (2 * sigma**2)),
 ]
 
@@ -54,6 +60,11 @@ def test_latex_means_what_a_reader_takes_it_to_mean(text, meaning):
         (r"\theta^\top x^{(i)}", r"(x^{(i)})^T \theta", "proved"),
         (r"\frac{\partial}{\partial \theta_k} \theta^T x^{(i)}", r"x_k^{(i)}", "proved"),
         (r"\hat{Y_i} + \hat{\beta_0}", r"\hat Y_i + {\hat\beta}_0", "proved"),
+        (r"\vec w \cdot \vec x_i", r"\sum_{j=1}^d w_j x_{ij}", "proved"),
+        (r"\mathbf w^T \mathbf w", r"\sum_{j=1}^d w_j^2", "proved"),
+        (r"w^T \phi(x_i)", r"\sum_{j=1}^d w_j \phi_j(x_i)", "proved"),
+        (r"(w + \Delta w)^2 - w^2", r"\Delta{w} (2w + Δw)", "proved"),
+        (r"\Delta\theta_1", r"\theta_1", "refuted"),
         (r"\hat\beta_0", r"\beta_0", "refuted"),
         (r"\sqrt{\sigma^2}", r"\sigma", "proved"),
         (r"\sqrt{a^2}", r"a", "refuted"),
@@ -89,6 +100,8 @@ def test_the_verdict_shows_the_reading_and_the_conventions():
         (r"\sum x_i + y_i", 9, "after its sum has ended"),
         (r"\log(a)^2", 0, "how far"),
         (r"{a + b}^2", 0, "braces"),
+        (r"c - \underbrace{a + b}_{s}", 15, "braces"),
+        (r"N(a; 0, \sigma)", 8, "variance"),
         (r"X^T X", 0, "matrices"),
         (r"2 E[x]", 2, "expectations"),
         (r"2 f(x)", 2, "not a known function"),
@@ -127,6 +140,21 @@ def test_an_answer_is_read_with_the_names_of_its_question():
     ]:
         with pytest.raises(LatexError, match=reason):
             read(text, names)
+
+
+@pytest.mark.parametrize("name", [r"\Delta w_1", "Delta_w1"])
+def test_a_change_is_one_symbol(name):
+    change = sp.Symbol(name)
+    assert read(r"w_1 \Delta w_1^2", {"change": change, "w1": w1}) == w1 * change**2
+
+
+def test_a_reason_is_given_in_the_language_of_the_page():
+    set_language("zh")
+    try:
+        with pytest.raises(LatexError, match="第 5 个字符.*没有配对的右括号"):
+            read("a + (b")
+    finally:
+        set_language("en")
 
 
 def test_two_things_with_one_spelling_are_not_confused():

@@ -10,10 +10,22 @@ import sympy as sp
 from symbols import W, X, Y, a, i, j, n, sigma, w0, w1
 
 from lsq_helpers import check
-from lsq_helpers.algebra import chance, matrices, named, over, plus, times, to_latex
+from lsq_helpers.algebra import (
+    chance,
+    display,
+    matrices,
+    named,
+    over,
+    plus,
+    times,
+    to_latex,
+    unfold,
+)
+from lsq_helpers.algebra.verdict import Verdict
 from lsq_helpers.latex import LatexError, read
 from lsq_helpers.latex.documents import blocks_of
 from lsq_helpers.latex.follow import follow
+from lsq_helpers.latex.reading import read_claim
 
 RAISED = sp.IndexedBase("y^", real=True)
 FITTED = named(r"\hat{Y}_{#1}", w0 + w1 * X[i], i)
@@ -40,12 +52,18 @@ def formula(rng, depth, bound=()):
     )
 
 
+def reads_back(expr):
+    """Most forms come back as the very same expression, which needs no proof."""
+    (back, _), _ = read_claim(to_latex(expr), expr, [])
+    return unfold(back) == unfold(expr) or check(back, expr).status == "proved"
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_printed_expression_reads_back_as_itself(seed):
     rng = random.Random(seed)
     for _ in range(15):
         expr = formula(rng, 3)
-        assert check(to_latex(expr), expr).status == "proved", to_latex(expr)
+        assert reads_back(expr), to_latex(expr)
 
 
 def mangled(rng, text):
@@ -88,15 +106,10 @@ def is_scalar_notation(side):
 
 
 @pytest.mark.parametrize("path", book_cells.NOTEBOOKS, ids=lambda p: f"{p.parent.name}/{p.stem}")
-def test_every_scalar_equation_in_the_book_reads_back_as_what_was_checked(path):
-    sides = [side for equation in book_cells.equations(path) for side in equation]
+def test_every_scalar_equation_in_the_book_reads_back_as_what_was_checked(path, monkeypatch):
+    # The steps are proved when the notebooks are run. Here only their sides are wanted.
+    monkeypatch.setattr(display, "_prove", lambda chain, given: Verdict("proved"))
+    sides = dict.fromkeys(side for equation in book_cells.equations(path) for side in equation)
     assert sides
-    faults = []
-    for side in filter(is_scalar_notation, sides):
-        try:
-            verdict = check(to_latex(side), side)
-        except LatexError as error:
-            verdict = str(error)
-        if isinstance(verdict, str) or not verdict:
-            faults.append(f"{to_latex(side)}: {verdict}")
-    assert not faults, "\n".join(faults)
+    faults = [side for side in filter(is_scalar_notation, sides) if not reads_back(side)]
+    assert list(map(to_latex, faults)) == []
