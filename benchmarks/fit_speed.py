@@ -145,4 +145,6 @@ if __name__ == "__main__":
     against_lstsq("Small fits", small, (100,))
     many_fits()
     against_lstsq("What the careful path costs", CAREFUL_CASES, (100, 50_000))
+    wide = {"200 features, no noise": (200, 1, 0.0, 3.0, 0.0)}
+    against_lstsq("The careful path with many columns", wide, (1000,))
     growth()

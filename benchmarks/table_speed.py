@@ -1,6 +1,7 @@
 """Time `read_table` beside pandas, which is told each file's format, up to the size limit."""
 
 import tempfile
+import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,15 +9,16 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
+from markdown_table import heading, row
 
 from lsq_helpers.data import read_table
 from lsq_helpers.data.rows import MAX_BYTES
 
 
 def timed(read: Callable[[Path], pd.DataFrame], path: Path) -> tuple[float, pd.DataFrame]:
-    start = perf_counter()
+    """Return the best of three times, and the table."""
     table = read(path)
-    return perf_counter() - start, table
+    return min(timeit.repeat(partial(read, path), "gc.enable()", number=1, repeat=3)), table
 
 
 def compare(path: Path, peer: Callable[[Path], pd.DataFrame]) -> None:
@@ -24,7 +26,8 @@ def compare(path: Path, peer: Callable[[Path], pd.DataFrame]) -> None:
     theirs, expected = timed(peer, path)
     pd.testing.assert_frame_equal(table, expected, check_dtype=False)
     megabytes = path.stat().st_size / 1e6
-    print(f"| {path.name} | {len(table):,} | {megabytes:.1f} | {ours:.2f} | {theirs:.2f} |")
+    times = f"{ours:.3f}", f"{theirs:.3f}", f"{ours / theirs:.1f}"
+    row(path.name, f"{len(table):,}", f"{megabytes:.1f}", *times)
 
 
 def simulated(rows: int) -> pd.DataFrame:
@@ -33,7 +36,7 @@ def simulated(rows: int) -> pd.DataFrame:
 
 
 def main(folder: Path) -> None:
-    print("| File | Rows | MB | read_table (s) | pandas (s) |\n|---|---|---|---|---|")
+    heading("Reading a table", "file", "rows", "MB", "read_table, s", "pandas, s", "ours / pandas")
     for rows in (10_000, 100_000, 2_000_000):
         simulated(rows).to_csv(folder / "plain.csv", index=False)
         compare(folder / "plain.csv", pd.read_csv)

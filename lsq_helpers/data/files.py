@@ -74,7 +74,7 @@ def _decode(raw: bytes, encoding: str | None) -> str:
         lines = b"".join(page for page in pages if not page.isascii())
         cells = lines.translate(bytes.maketrans(b";\t\r\n", b",,,,")).split(b",")
         words = b",".join(cell for cell in cells if not cell.isascii())
-        encoding = chardet.detect(words or raw, include_encodings=_ENCODINGS)["encoding"]
+        encoding = chardet.detect(words or raw[:4096], include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise ValueError("The file is neither text nor xlsx. Save it as CSV or xlsx.")
     try:

@@ -38,8 +38,8 @@ def arrange(rows: Rows, header: int | None, sep: str | None) -> tuple[Rows, dict
     columns = [(name, body.column(k)) for k, name in enumerate(names)]
     kept = [(name, cells) for name, cells in columns if name or any(cells.shapes)]
     titles = [str(name) or f"column {k}" for k, (name, _) in enumerate(kept, 1)]
-    counts = Counter(titles)
-    titles = [t if counts[t] == 1 else f"{t} (column {k})" for k, t in enumerate(titles, 1)]
+    while len(counts := Counter(titles)) < len(titles):
+        titles = [t if counts[t] == 1 else f"{t} (column {k})" for k, t in enumerate(titles, 1)]
     return body, {
         title: Column(title, body.numbers, cells)
         for title, (_, cells) in zip(titles, kept, strict=True)
@@ -48,11 +48,11 @@ def arrange(rows: Rows, header: int | None, sep: str | None) -> tuple[Rows, dict
 
 def _value_columns(rows: Rows) -> list[int]:
     """Return the positions at which most rows of data have a number or a date."""
-    found = [
-        [k for k, cell in enumerate(row) if is_value(cell)] for row in islice(rows.values(), SAMPLE)
-    ]
-    counts = Counter(k for positions in found for k in positions)
-    return sorted(k for k, count in counts.items() if 2 * count > max(counts.values()))
+    counts = Counter(
+        k for row in islice(rows.values(), SAMPLE) for k, cell in enumerate(row) if is_value(cell)
+    )
+    most = max(counts.values(), default=0)
+    return sorted(k for k, count in counts.items() if 2 * count > most)
 
 
 def _header(rows: Rows, valued: list[int]) -> int:

@@ -12,6 +12,7 @@ from lsq_helpers.data.shapes import Cells, group
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 10_000_000
+MAX_COLUMNS = 16_384  # As in Excel.
 SAMPLE = 200  # The layout of a file is judged from this many rows.
 
 _RULE = re.compile(r"[-=:+]{3,}|```\w*")  # A line drawn under the names, or a Markdown fence.
@@ -85,6 +86,7 @@ def number_rows(data: bytes, likeness: bytes | None = None) -> Rows:
     ends = np.frombuffer(data, np.uint8)[cells.stops - 1] == ord("\n")
     bounds = np.flatnonzero(np.r_[True, ends]).astype(np.int32)
     rows = Rows(cells, bounds, np.arange(1, len(bounds) - 1))
+    check_size(rows.widths.max(initial=0), MAX_COLUMNS, "columns")
     solid = rows.have(lambda shape: shape.strip("-=:+"))
     doubtful = rows.have(lambda shape: shape and not shape.strip("-=:+")) & ~solid
     doubtful |= rows.have(lambda shape: shape.startswith("`"))

@@ -1,7 +1,7 @@
 """Read a table as people really save it, or say what is in doubt."""
 
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -29,7 +29,7 @@ def read_table(
     keep_totals: bool = False,
     row_numbers: bool = False,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, text or xlsx file of up to 50 MB and 10 million cells.
+    """Read a CSV, TSV, text or xlsx file of up to 50 MB, 10 million cells and 16,384 columns.
 
     The path alone is usually enough. If the file can be read in two ways, the error names
     the argument that settles it. Rows are numbered from 1, as a spreadsheet numbers them.
@@ -81,8 +81,12 @@ def read_table(
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     if sep is not None and (len(sep) != 1 or sep in '"\r\n'):
         raise ValueError(f'sep must be one character, such as ";" or "\\t", not {sep!r}.')
+    listed = isinstance(skip, Iterable)
+    skip = list(skip) if listed else []
+    if not listed or not all(map(_is_row_number, [header or 0, *skip])):
+        raise ValueError("Give rows by their numbers, counted from 1: header=3 or skip=[2, 40].")
     rows, sep = _rows(Path(path).expanduser(), sheet, sep, encoding)
-    body, text = arrange(rows.without(list(skip)), header, sep)
+    body, text = arrange(rows.without(skip), header, sep)
     wanted = {name: name for name in text} if columns is None else _find(columns, list(text))
     if not keep_totals:
         check_no_total_labels(body)
@@ -106,6 +110,10 @@ def read_table(
     if not keep_totals:
         check_no_final_sum(body, text, table)
     return table if row_numbers else table.reset_index(drop=True)
+
+
+def _is_row_number(value: object) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool) and bool(value >= 0)
 
 
 def _rows(

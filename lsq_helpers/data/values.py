@@ -97,6 +97,9 @@ def to_numbers(column: Column, bad: dict[str, np.ndarray], decimal: str | None) 
     else:
         numbers = np.concatenate([[], *(batch.astype(float) for batch in cells.batches())])
     column.refuse(np.isinf(numbers), "is too large for a float")
+    lost = (numbers == 0) & cells.each(lambda shape: "e" in shape.lower())
+    lost[lost] = [Decimal(text) != 0 for text in cells.take(lost).texts()]
+    column.refuse(lost, "is too small for a float")
     rounded = not per_cent and (abs(numbers) >= 2**53).any()
     if rounded and all(text.lstrip("+-").isdecimal() for text in cells.texts()):
         whole = list(map(int, cells.texts()))

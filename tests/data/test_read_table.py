@@ -184,6 +184,7 @@ def test_other_columns_settle_the_decimal_mark(read):
         (column("1.5", "2,5"), "Row 3, column 'x': '2,5'"),
         (column("1", "2", "10²"), "Row 4, column 'x': '10²'"),
         (column("1", "2", "1e999"), "Row 4, column 'x': '1e999'"),
+        (column("0e0", "2", "1e-999"), "Row 4, column 'x': '1e-999'"),
         (column("$1", "$2", "€3"), "Row 4, column 'x': '€3'"),
         (column("5%", "6%", "7"), "Row 4, column 'x': '7'"),
         (column("2024-02-28", "2024-02-30"), "Row 3, column 'x': '2024-02-30'"),
@@ -203,6 +204,19 @@ def test_a_fault_is_named(read, text, message):
         read(text)
 
 
+@pytest.mark.parametrize(
+    "options", [{"skip": 2}, {"skip": ["2"]}, {"skip": [-1]}, {"header": True}, {"header": "1"}]
+)
+def test_rows_are_given_by_number(read, options):
+    with pytest.raises(ValueError, match="by their numbers"):
+        read(CLEAN, **options)
+
+
+def test_the_limit_on_columns(read):
+    with pytest.raises(ValueError, match="limit is 16,384"):
+        read(CLEAN + "1," * 20_000)
+
+
 def test_a_late_accent_is_read(read):
     for encoding in ("utf-8", "cp1252"):
         table = read("x,place\n" + f"1,{'a' * 300}\n" * 1000 + "2,Café du Marché\n", encoding)
@@ -213,6 +227,7 @@ def test_names(read):
     assert list(read("1,2\n3,4\n")) == ["column 1", "column 2"]
     assert list(read(",x\n0,5\n1,6\n")) == ["column 1", "x"]
     assert list(read("x,x\n1,2\n3,4\n")) == ["x (column 1)", "x (column 2)"]
+    assert read("x,x,x (column 1)\n1,2,3\n").to_numpy().tolist() == [[1, 2, 3]]
     assert list(read('"a <b>\n($)",y\n1,2\n')) == ["a <b> ($)", "y"]
     assert list(read("Floor area   Sale price\n62,5   1 310\n")) == ["Floor area", "Sale price"]
 
