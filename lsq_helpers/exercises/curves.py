@@ -50,6 +50,7 @@ shrink = Formula(
     "5.2",
     (1 - c) / c * _squares,
     unknowns=[lam, w],
+    fractions=[c],
     letters=[sp.IndexedBase("y", real=True)],
     slips=[
         (_squares / c, lambda: _("That is the whole denominator of (5-9), not just $\\lambda$.")),

@@ -9,7 +9,7 @@ import sympy as sp
 from lsq_helpers.algebra import Counterexample
 from lsq_helpers.algebra.evaluate import Evaluator, Key, Undefined, differ
 from lsq_helpers.algebra.limits import Budget, Undecided
-from lsq_helpers.algebra.notation import Shorthand
+from lsq_helpers.algebra.notation import Arranged, Name
 from lsq_helpers.algebra.search import EVEN
 from lsq_helpers.exercises.exercise import common_slips
 
@@ -41,10 +41,12 @@ def fails_at(example: Counterexample, solution: sp.Expr) -> Callable[[sp.Expr], 
         else:
             values[name.args if name.is_Indexed else (name,)] = value
 
+    numbers = {key: Fraction(str(value)) for key, value in values.items()}
+
     def look_up(key: Key) -> Fraction:
-        if key not in values:
+        if key not in numbers:
             raise Undefined
-        return Fraction(str(values[key]))
+        return numbers[key]
 
     evaluate = Evaluator(look_up, example.noise or EVEN, Budget())
 
@@ -59,16 +61,19 @@ def fails_at(example: Counterexample, solution: sp.Expr) -> Callable[[sp.Expr], 
 
 
 def _term_scalers(expr: sp.Basic) -> Iterator[Callable[[sp.Expr], sp.Expr]]:
-    """For each term of each sum within `expr`, yield a function that scales that term alone."""
+    """For each term of each sum within `expr`, yield a function that scales that term alone.
+
+    A name is left shut. The student did not write what it stands for, so the slip is not there.
+    """
 
     def put(place: int, change: Callable[[sp.Expr], sp.Expr]) -> Callable[[sp.Expr], sp.Expr]:
         return lambda factor: expr.func(*expr.args[:place], change(factor), *expr.args[place + 1 :])
 
-    while isinstance(expr, Shorthand):
+    while isinstance(expr, Arranged):
         expr = expr.value
     if isinstance(expr, sp.Add):
         for place, term in enumerate(expr.args):
             yield put(place, term.__rmul__)
-    if not isinstance(expr, sp.Indexed | sp.Tuple | sp.MatrixSymbol | sp.Identity):
+    if not isinstance(expr, sp.Indexed | sp.Tuple | sp.MatrixSymbol | sp.Identity | Name):
         for place, part in enumerate(expr.args):
             yield from (put(place, scaler) for scaler in _term_scalers(part))

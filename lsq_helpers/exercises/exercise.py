@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from lsq_helpers.exercises.answers import unwrapped
 from lsq_helpers.exercises.feedback import Feedback, Status, Text, quoted, say
 from lsq_helpers.language import _
 
@@ -39,6 +40,7 @@ class Exercise:
         >>> Number("A", 4).check(...)
         Exercise A: not tried yet. Put your answer in place of ..., and run the cell.
         """
+        answer = unwrapped(answer)
         if is_blank(answer):
             return self.untouched()
         return self.judge(answer)

@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import sympy as sp
 
-from lsq_helpers import latex
-from lsq_helpers.algebra import Counterexample, check
+from lsq_helpers.algebra import Counterexample, Verdict
 from lsq_helpers.algebra.claim import make_claim, shape
 from lsq_helpers.algebra.limits import refuse_if_large
-from lsq_helpers.algebra.notation import Shorthand
+from lsq_helpers.algebra.notation import Shorthand, exact
 from lsq_helpers.algebra.scope import free, owner
 from lsq_helpers.algebra.verdict import listed
+from lsq_helpers.exercises.answers import split_latex
 from lsq_helpers.exercises.diagnosis import common_hint, fails_at
 from lsq_helpers.exercises.exercise import Exercise, as_hint, count_parts, in_part
 from lsq_helpers.exercises.feedback import Feedback, Text, both, quoted, say
 from lsq_helpers.exercises.form import AVERAGES, DERIVATIVES, holds, restates
-from lsq_helpers.exercises.symbols import adopt
+from lsq_helpers.exercises.ranges import check_within
+from lsq_helpers.exercises.symbols import adopt, has_bare_array
+from lsq_helpers.exercises.written import Unreadable, other_case, read_answer
 from lsq_helpers.language import _
 
 
@@ -38,6 +40,8 @@ class Formula(Exercise):
         Equations under which an answer need only be right.
     letters
         Further symbols and named quantities that an answer may use.
+    fractions
+        The symbols that lie between 0 and 1. An answer need only be right there.
     form
         Takes an answer of the right value. Returns what is left to do, or None to accept it.
 
@@ -54,6 +58,7 @@ class Formula(Exercise):
     unknowns: Sequence[sp.Basic] = ()
     given: Sequence[sp.Eq] = ()
     letters: Sequence[sp.Basic] = ()
+    fractions: Sequence[sp.Basic] = ()
     form: Callable[[sp.Expr], str | None] | None = None
 
     def __post_init__(self) -> None:
@@ -64,8 +69,6 @@ class Formula(Exercise):
     def judge(self, answer: Any) -> Feedback:
         if isinstance(self.solution, tuple):
             return self._judge_parts(answer)
-        if isinstance(answer, list | tuple) and len(answer) == 1:  # as sympy.solve returns it
-            [answer] = answer
         if isinstance(answer, str):
             return self._judge_latex(answer)
         if isinstance(answer, sp.Eq):
@@ -92,8 +95,13 @@ class Formula(Exercise):
             _unnamed(self._solution), *asked, *self.unknowns, *self.given, *self.letters
         )
 
+    def _compare(self, answer: sp.Expr, other: Any) -> Verdict:
+        return check_within(self.fractions, answer, other, self.given)
+
     def _judge_parts(self, answer: Any) -> Feedback:
         count = len(self.solution)
+        if isinstance(answer, str):
+            answer = split_latex(answer, ",")
         if not isinstance(answer, tuple | list | sp.MatrixBase) or len(answer) != count:
             return self.reply("unreadable", count_parts(count))
         lines: list[Text | str] = []
@@ -104,16 +112,19 @@ class Formula(Exercise):
                 question=self.question and self.question[k],
                 slips=[(slip[k], hint) for slip, hint in self.slips],
                 letters=[*self.letters, *map(_unnamed, self.solution)],
-            ).judge(answer[k])
+            ).check(answer[k])
             if not feedback:
                 return self.reply(feedback.status, in_part(k + 1), *feedback.lines)
             lines += feedback.lines
         return self.reply("correct", *dict.fromkeys(lines))
 
     def _judge_equation(self, equation: sp.Eq) -> Feedback:
-        """Judge the right side. An equation that is not yet solved may be true, so is not wrong."""
-        feedback = self.judge(equation.rhs)
-        if feedback.status == "wrong" and isinstance(equation.lhs, sp.Add | sp.Mul | sp.Sum):
+        """Judge the solved side. An equation not yet solved may be true, so is not wrong."""
+        name, formula = equation.args
+        if adopt(formula, self._context) in self.unknowns:
+            name, formula = formula, name
+        feedback = self.judge(formula)
+        if feedback.status == "wrong" and isinstance(name, sp.Add | sp.Mul | sp.Sum):
             return self.reply("unfinished", _("Give a formula, not an equation to be solved."))
         return feedback
 
@@ -122,15 +133,10 @@ class Formula(Exercise):
             return self.untouched()
         if self._solution.has(sp.MatrixExpr):
             return self.reply("unreadable", _("Write matrices in SymPy. LaTeX is for scalars."))
-        if set(text) & set("\a\b\f\t\v\r"):  # what Python makes of \alpha, \bar, \frac, \theta...
-            words = _("Python has changed your backslashes. Put r before the quote: {example}.")
-            return self.reply("unreadable", say(words, example=quoted(r'r"\frac{a}{b}"')))
         try:
-            expr = latex.read(text, {"": self._context})
-        except latex.LatexError as error:
-            words = _("The LaTeX stops making sense at {place}: {reason}")
-            place = quoted(text[error.position :][:20] or text[-20:])
-            return self.reply("unreadable", say(words, place=place, reason=quoted(error.reason)))
+            expr = read_answer(text, self._context)
+        except Unreadable as problem:
+            return self.reply("unreadable", *problem.args)
         feedback = self.judge(expr)
         return self.reply(feedback.status, *feedback.lines, say(_("Read as: {maths}"), maths=expr))
 
@@ -139,11 +145,19 @@ class Formula(Exercise):
             return self.reply("unfinished", undone)
         if answer.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
             return self.reply("unreadable", _("Your answer has no value. Does it divide by zero?"))
+        if has_bare_array(answer):
+            return self.reply("unreadable", _("An array needs a subscript, as in X[i]."))
+        if rounded := [x for x in answer.atoms(sp.Float) if exact(x).is_Float]:
+            words = _(
+                "Your answer holds the rounded number {number}. A formula must be exact: "
+                "write it with the question's letters and SymPy's functions, not with NumPy."
+            )
+            return self.reply("unreadable", say(words, number=quoted(min(rounded))))
         if answer != 0 and shape(answer) != shape(self._solution):
             words = _("Your answer is {found}, but it should be {wanted}.")
             found, wanted = (quoted("{}×{}".format(*shape(x))) for x in (answer, self._solution))
             return self.reply("wrong", say(words, found=found, wanted=wanted))
-        verdict = check(answer, self._solution, self.given)
+        verdict = self._compare(answer, self._solution)
         if verdict:
             return self._judge_form(answer)
         if strangers := free(answer) - free(self._context):
@@ -155,11 +169,13 @@ class Formula(Exercise):
     def _strange(self, answer: sp.Expr, strangers: frozenset[sp.Basic]) -> Feedback:
         words = _("Your answer depends on {names}. Use only the letters in the question.")
         arrays = {str(array) for array in self._context.atoms(sp.IndexedBase)}
-        advice = ""
+        advice: Text | str
         if strangers & set(make_claim(answer, 0).subscripts):
             advice = _("An index such as i means nothing outside its sum.")
         elif arrays & set(map(str, strangers)):
             advice = _("An array needs a subscript, as in X[i].")
+        else:
+            advice = other_case(set(map(str, strangers)), self._context)
         return self.reply("unreadable", say(words, names=_names(strangers)), advice)
 
     def _work_undone(self, answer: sp.Expr) -> Text | str:
@@ -188,10 +204,10 @@ class Formula(Exercise):
         whole = {letter for letter in free(claim.whole) if letter.is_integer}
         sizes = sorted(whole.union(claim.sizes).difference(claim.subscripts), key=str)
         fails = fails_at(example, self._solution)
-        return self.own_hint(lambda slip: check(answer, slip, self.given)) or common_hint(
+        return self.own_hint(partial(self._compare, answer)) or common_hint(
             answer,
             sizes,
-            lambda mended: not fails(mended) and check(mended, self._solution, self.given),
+            lambda mended: not fails(mended) and self._compare(mended, self._solution),
         )
 
     def _undecided(self, reason: str) -> Feedback:

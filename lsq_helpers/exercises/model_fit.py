@@ -25,6 +25,7 @@ by_hand = Number(
 other_way = Formula(
     "7.2",
     q / b,
+    fractions=[q],
     slips=[
         (1 / b, lambda: _("That is the same line turned round, and not a new fit.")),
         (q**2 / b, lambda: _("The square is already there: $q$ stands for $R^2$.")),
@@ -71,6 +72,7 @@ find_the_slip = Slip(
 left_out = Formula(
     "7.5",
     e_k / (1 - h_k),
+    fractions=[h_k],
     slips=[
         (e_k * (1 - h_k), lambda: _("Without the house, the line should miss it by more.")),
         (e_k * (1 + h_k), lambda: _("That is close for a small leverage, but it is not exact.")),

@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from lsq_helpers.exercises.exercise import Exercise, common_slips, count_parts, in_part
 from lsq_helpers.exercises.feedback import Feedback
@@ -45,9 +46,15 @@ class Number(Exercise):
             raise ValueError("A Number's solution must be a finite number, or a tuple of them.")
 
     def judge(self, answer: Any) -> Feedback:
-        values, wanted = as_numbers(answer), np.ravel(np.array(self.solution, dtype=object))
+        parts = answer if isinstance(answer, tuple | list) else [answer]
+        parts = [part.rhs if isinstance(part, sp.Eq) else part for part in parts]
+        values, wanted = as_numbers(parts), np.ravel(np.array(self.solution, dtype=object))
         if values is None:
-            return self.wrong_type(_("This exercise wants a number, such as 2.5."), answer)
+            words = _("This exercise wants a number, such as 2.5, with no quotes.")
+            if wanted.size > 1:
+                words = _("Give {count} numbers, with commas between them and no quotes.")
+            odd = next((part for part in parts if as_numbers(part) is None), answer)
+            return self.wrong_type(words.format(count=wanted.size), odd)
         if values.size != wanted.size:
             many = wanted.size > 1
             return self.reply(

@@ -28,7 +28,11 @@ def test_shrink():
     assert_marks(
         exercises.shrink,
         right=[squares / c - squares, r"(1/c - 1) \sum x_i^2"],
-        wrong=[(squares / c, "whole denominator"), (c * squares / (1 - c), "no penalty")],
+        wrong=[
+            (squares / c, "whole denominator"),
+            (c * squares / (1 - c), "no penalty"),
+            ((c - 1) * squares, "c = 1/2"),
+        ],
         unfinished=[(1 - c) * (squares + lam)],
     )
 

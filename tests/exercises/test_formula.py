@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import sympy as sp
 from symbols import X, Y, a, b, c, i, j, n, p, sigma, total, w0, w1
@@ -19,6 +20,8 @@ gradient = Formula("G", -2 * A.T * (y - A * theta), question=Gradient(loss, thet
 H = A * (A.T * A).I * A.T
 twice = Formula("H", y - H * y, question=(Identity(n) - H) * (y - H * y))
 
+root = Formula("U", b / a, unknowns=[c])
+
 eps = noise(r"\varepsilon_{#1}", sigma**2, i)
 variance = Formula("V", sigma**2 / n, question=Var(total(eps[i]) / n))
 
@@ -33,6 +36,18 @@ variance = Formula("V", sigma**2 / n, question=Var(total(eps[i]) / n))
         (derivative, [sp.diff(S, w0)]),
         (derivative, sp.Eq(sp.Derivative(S, w0), sp.diff(S, w0))),
         (shortcut, total(X[i] ** 2) - total(X[i]) ** 2 / n),
+        (shortcut, total(sp.Symbol("X_i") ** 2) - n * sp.Symbol("X_bar") ** 2),
+        (root, sp.solve(a * c - b, c, dict=True)),
+        (root, sp.FiniteSet(b / a)),
+        (root, sp.Eq(b / a, c)),
+        (root, r"$c = \frac{b}{a}$"),
+        (root, r"\frac{b}{a} = c"),
+        (root, r"\hat{c} = \frac{2b}{2a} = b/a"),
+        (shortcut, r"S_{xx} = \sum_{i=1}^n X_i^2 - n \bar X^2"),
+        (Formula("P", (a, a * b)), r"a, a \, b"),
+        (Formula("R", sp.sqrt(2 * sp.pi) * a), (2 * sp.pi) ** 0.5 * a),
+        (Formula("R", -sp.sqrt(2 * sp.pi) * a), -np.sqrt(2 * np.pi) * a),
+        (Formula("R", sp.log(2 * sp.pi * sigma)), sp.log(2 * np.pi * sigma)),
         (shortcut, r"\sum X_i^2 - n \bar X^2"),
         (gradient, 2 * A.T * A * theta - 2 * A.T * y),
         (Formula("M", named("b", A.T * y), unknowns=[theta]), (y.T * A).T),
@@ -64,7 +79,8 @@ def test_any_correct_form_is_accepted(exercise, answer):
         (variance, variance.question),
         (variance, E(eps[1] ** 2) / n),
         (Formula("U", b / a, unknowns=[c], given=[sp.Eq(a * c, b)]), named("best", c)),
-        (Formula("U", b / a, unknowns=[c]), sp.Eq(a * c, b)),
+        (root, sp.Eq(a * c, b)),
+        (root, "a c = b"),
         (Formula("F", 2 * a, form=lambda answer: "Collect." * answer.has(plus)), plus(a, a)),
     ],
 )
@@ -112,7 +128,7 @@ def test_symbols_are_matched_by_name():
     assert derivative.check(answer)
     own_A, own_y = sp.MatrixSymbol("A", own_n, p), sp.MatrixSymbol("y", own_n, 1)
     assert gradient.check(2 * own_A.T * (own_A * theta - own_y))
-    assert Formula("U", b / a, unknowns=[c]).check(sp.Symbol("c")).status == "unfinished"
+    assert root.check(sp.Symbol("c")).status == "unfinished"
 
 
 def test_undecided_is_not_called_wrong():
@@ -130,9 +146,31 @@ def test_what_cannot_be_judged_gets_a_plain_message(answer):
     assert derivative.check(answer).status == "unreadable"
 
 
-def test_a_stray_index_or_a_bare_array_is_explained():
-    assert "outside its sum" in repr(derivative.check(X[i]))
-    assert "needs a subscript" in repr(derivative.check(sp.Symbol("X")))
+@pytest.mark.parametrize(
+    "answer, advice",
+    [
+        (X[i], "outside its sum"),
+        (sp.Symbol("X"), "needs a subscript"),
+        (total(X) / n, "needs a subscript"),
+        (r"\sum y_i", "this question has Y"),
+        (total(sp.IndexedBase("x")[i]), "this question has X"),
+        ("total(Y[i])", "leave out the quotes"),
+        (np.log(7), "must be exact"),
+    ],
+)
+def test_what_students_often_type_is_explained(answer, advice):
+    feedback = derivative.check(answer)
+    assert feedback.status == "unreadable" and advice in repr(feedback)
+
+
+@pytest.mark.parametrize("share", [c, X[j]])
+def test_a_fraction_is_only_tried_between_zero_and_one(share):
+    odds = Formula("O", share / (1 - share), fractions=[share])
+    assert odds.check(1 / (1 - share) - 1)
+    assert odds.check(abs(share) / abs(1 - share)).status != "wrong"
+    feedback = repr(odds.check(share / (share - 1)))
+    assert "= 1/2, your answer gives -1, but the right value is 1." in feedback
+    assert "signs" in feedback
 
 
 def test_latex_is_shown_as_it_was_read():

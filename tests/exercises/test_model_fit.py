@@ -49,3 +49,8 @@ def test_left_out():
         right=[e_k + e_k * h_k / (1 - h_k), r"\frac{e_k}{1 - h_k}"],
         wrong=[(e_k * (1 - h_k), "miss it by more"), (e_k + e_k * h_k, "not exact")],
     )
+
+
+def test_counterexamples_have_a_possible_r_squared_and_leverage():
+    assert "q = 1/2" in repr(exercises.other_way.check(exercises.q**3 / exercises.b))
+    assert "] = 1/2" in repr(exercises.left_out.check(exercises.e_k))

@@ -32,6 +32,14 @@ def test_what_is_not_one_number_gets_a_plain_message(answer):
     assert Number("A", 1.0).check(answer).status == "unreadable"
 
 
+def test_numbers_may_come_from_sympys_solvers():
+    pair = Number("A", (1.5, 0.5))
+    assert pair.check(sp.linsolve([a + b - 2, a - b - 1], [a, b]))
+    assert pair.check((sp.Eq(a, 1.5), sp.Eq(b, 0.5)))
+    assert Number("A", 1.5).check(sp.solve(2 * a - 3, dict=True))
+    assert "type str" in repr(pair.check((1.5, "0.5")))
+
+
 def test_a_wrong_number_is_not_told_the_right_one():
     feedback = repr(Number("A", (1.5, 7.25)).check((1.5, 3)))
     assert "part 2" in feedback and "7.25" not in feedback
