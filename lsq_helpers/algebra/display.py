@@ -177,13 +177,17 @@ def _proof_label(verdict: Verdict, given: list[sp.Eq]) -> str:
 
 
 def _spread_of(condition: sp.Basic, verdict: Verdict) -> sp.Indexed | None:
-    """Return X[i] if the condition says that Σ(X[i] − X̄)², or n times it, is not zero."""
+    """Return X[i] if the condition says that Σ(X[i] − X̄)², or n times it, is not zero.
+
+    The Xᵢ may be in other units, that is, multiplied by a positive symbol.
+    """
     arrays = [v for v in free(condition) if isinstance(v, sp.IndexedBase)]
     if not isinstance(condition, sp.Ne) or len(arrays) != 1 or len(verdict.sizes) != 1:
         return None
     i, n = sp.Dummy("i", integer=True), verdict.sizes[0]
     spread = sp.Sum(arrays[0][i] ** 2, (i, 1, n)) - sp.Sum(arrays[0][i], (i, 1, n)) ** 2 / n
-    matches = any(check(condition.lhs, scale * spread) for scale in (n, 1, -n, 1 / n))
+    units = sp.Mul(*(v**2 for v in free(condition) - {n} if v.is_Symbol and v.is_positive))
+    matches = any(check(condition.lhs, scale * units * spread) for scale in (n, 1, -n, 1 / n))
     return arrays[0][sp.Symbol("i")] if matches else None
 
 

@@ -40,7 +40,12 @@ class AsWritten(sp.MatrixExpr):
     __matmul__, __rmatmul__ = __mul__, __rmul__
 
     def __truediv__(self, other: Any) -> sp.MatrixExpr:
+        if getattr(other, "is_Matrix", False):
+            self.__rtruediv__(other)
         return _product(sp.S.One / other, self)
+
+    def __rtruediv__(self, other: Any) -> sp.MatrixExpr:
+        raise ValueError("Nothing can be divided by a matrix. Use M.I, or scalar(M) if it is 1×1.")
 
     def __pow__(self, exponent: Any) -> sp.MatrixExpr:
         return self.I if exponent == -1 else MatrixPower(self, exponent)

@@ -80,6 +80,8 @@ def test_undecided(claim):
     "make",
     [
         lambda: Gradient(v.T * v, v.T),
+        lambda: (v.T * u) / (v.T * v),
+        lambda: 1 / A,
         lambda: named("S", total(X[i] ** 2), X[1]),
         lambda: compute(total(scalar(v.T * (X[i] * v))), {v: [1, 2], X: [1, 10], n: 2}),
         lambda: compute((A + sigma * Identity(p)).I, {A: np.eye(2), sigma: [1, 3]}),
