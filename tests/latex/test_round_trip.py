@@ -1,5 +1,7 @@
 """What the printer writes, the reader reads back as the same thing."""
 
+import ast
+import json
 import random
 import re
 from pathlib import Path
@@ -105,11 +107,41 @@ def is_scalar_notation(side):
     return not any(part.is_Matrix or type(part).__module__ in foreign for part in parts)
 
 
+def names_in(statement, use):
+    """Return the names that a statement reads (ast.Load) or binds (ast.Store)."""
+    nodes = list(ast.walk(statement))
+    names = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
+    if use is ast.Store:
+        binders = (node for node in nodes if isinstance(node, ast.alias | ast.FunctionDef))
+        names |= {getattr(node, "asname", None) or node.name for node in binders}
+    return names
+
+
+def equations_of(path):
+    """Run the cells that show equations and what they depend on, but no fits or simulations."""
+    stored = [
+        cell["id"]
+        for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]
+        if not "".join(cell["source"]).startswith("exercises.")  # A puzzle is not a checked step.
+        for output in cell.get("outputs", [])
+        if display.MIME_TYPE in output.get("data", {})
+    ]
+    kept, needed = [], set()
+    for cell, tree in reversed(book_cells.code_cells(path).items()):
+        for statement in reversed(tree.body):
+            if cell in stored or needed & names_in(statement, ast.Store):
+                kept.insert(0, statement)
+                needed |= names_in(statement, ast.Load)
+    shown = book_cells.run_cell(ast.Module(kept, []), {})
+    assert len(shown) == len(stored), "the stored outputs are stale: run lsq refresh"
+    return shown
+
+
 @pytest.mark.parametrize("path", book_cells.NOTEBOOKS, ids=lambda p: f"{p.parent.name}/{p.stem}")
 def test_every_scalar_equation_in_the_book_reads_back_as_what_was_checked(path, monkeypatch):
     # The steps are proved when the notebooks are run. Here only their sides are wanted.
     monkeypatch.setattr(display, "_prove", lambda chain, given: Verdict("proved"))
-    sides = dict.fromkeys(side for equation in book_cells.equations(path) for side in equation)
+    sides = dict.fromkeys(side for equation in equations_of(path) for side in equation)
     assert sides
     faults = [side for side in filter(is_scalar_notation, sides) if not reads_back(side)]
     assert list(map(to_latex, faults)) == []
