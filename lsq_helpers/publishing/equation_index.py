@@ -13,7 +13,7 @@ from lsq_helpers.publishing.markdown import headings
 
 EQUATION_MIME = "application/vnd.lsq.equation+json"
 # Definitions, assumptions and slips shown on purpose claim nothing, so they are not results.
-RESULTS = ("proved", "checked", "simulated", "quoted")
+RESULTS = ("proved", "quoted")
 
 
 def equations(page: NotebookNode) -> Iterator[NotebookNode]:
@@ -44,8 +44,8 @@ def index_page(pages: Pages) -> NotebookNode:
         _(
             "This page is made from the outputs of the notebooks. They display {total} results, "
             "not counting definitions, assumptions and slips shown on purpose. Of these, "
-            "**{proved} are proved** for symbolic sizes, {checked} checked at fixed sizes, "
-            "{simulated} simulated and {quoted} quoted.",
+            "**{proved} are proved** and {quoted} are quoted. A proof holds for every value of "
+            "each size in it, such as the number of houses.",
             total=counts.total(),
             **{kind: counts[kind] for kind in RESULTS},
         ),
