@@ -15,7 +15,7 @@ def unwrapped(answer: Any) -> Any:
     >>> unwrapped(sp.solve(x - 2, dict=True)), unwrapped(sp.solveset(x - 2))
     (2, 2)
     """
-    if isinstance(answer, dict) and len(answer) == 1 and isinstance(*answer, sp.Basic):
+    if isinstance(answer, dict) and len(answer) == 1 and isinstance([*answer][0], sp.Basic):
         return unwrapped(*answer.values())
     if isinstance(answer, list | tuple | sp.FiniteSet) and len(answer) == 1:
         return unwrapped(*answer)

@@ -1,5 +1,6 @@
 """Exercises whose answer is a Python function."""
 
+import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from warnings import catch_warnings
 
 import numpy as np
 
-from lsq_helpers.exercises.exercise import Exercise, common_slips, is_blank
+from lsq_helpers.exercises.exercise import Exercise, as_hint, common_slips, is_blank
 from lsq_helpers.exercises.feedback import Feedback, Text, quoted, say
 from lsq_helpers.exercises.number import ZERO, as_numbers
 from lsq_helpers.language import _
@@ -53,7 +54,7 @@ class Function(Exercise):
             except (Exception, SystemExit) as error:  # A student's code may raise anything.
                 words = _("With {case}, your function stopped with {error}")
                 problem = quoted(f"{type(error).__name__}: {error}")
-                return self.reply("wrong", say(words, case=case, error=problem))
+                return self.reply("wrong", say(words, case=case, error=problem), _power_hint(error))
             if is_blank(yours):
                 return self.untouched()
             if yours is None:
@@ -77,6 +78,10 @@ class Function(Exercise):
         mine, theirs = _flat(yours), _flat(right)
         if mine is None or theirs is None or mine.shape != theirs.shape:
             return False
+        if isinstance(right, np.ndarray) and right.squeeze().ndim > 1:  # Its rows matter too.
+            table = as_numbers(yours)
+            if table is None or table.shape != right.shape:
+                return False
         return np.allclose(mine, factor * theirs, self.tolerance, ZERO, equal_nan=True)
 
     def _hint(self, answer: Callable[..., Any]) -> str:
@@ -111,6 +116,12 @@ class Function(Exercise):
 def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     with catch_warnings(action="ignore"):  # The feedback shows a NaN more plainly.
         return function(*deepcopy(arguments))  # It may change its arguments.
+
+
+def _power_hint(error: BaseException) -> Text | str:
+    if not re.search(r"bitwise_xor|for \^", str(error)):
+        return ""
+    return say(as_hint(_("In Python, a power is written {power}.")), power=quoted("x**2"))
 
 
 def _flat(result: Any) -> np.ndarray | None:

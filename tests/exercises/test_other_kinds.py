@@ -107,3 +107,16 @@ def test_feedback_is_in_the_readers_language():
         assert "提示：请检查正负号。" in repr(exercise.check(-2.5))
     finally:
         set_language("en")
+
+
+def test_the_right_entries_in_the_wrong_shape_are_not_the_matrix():
+    table = Function("T", lambda x: np.vander(x, 2), lambda rng, n: (rng.random(n),))
+    assert table.check(lambda x: [[value, 1] for value in x])
+    for shape in (-1, (2, -1)):
+        assert table.check(lambda x, shape=shape: np.vander(x, 2).reshape(shape)).status == "wrong"
+
+
+def test_a_caret_for_a_power_is_named():
+    assert "x**2" in repr(centre.check(lambda y: y ^ 2))
+    assert "x**2" in repr(centre.check(lambda y: float(y[0]) ^ 2))
+    assert "x**2" not in repr(centre.check(lambda y: y[99]))
