@@ -31,9 +31,3 @@ def run_cell(tree, namespace):
     finally:
         display.observers.pop()
     return shown
-
-
-def equations(path):
-    """Return the sides of every equation in a notebook, in order."""
-    namespace = {}
-    return [sides for tree in code_cells(path).values() for sides in run_cell(tree, namespace)]

@@ -71,12 +71,10 @@ second_fit = Formula(
 )
 
 r = sp.Symbol("r", positive=True)
-# This is positive just when r < 1, which keeps a counterexample to a possible correlation.
-_excess = sp.Symbol("1/r - 1", positive=True)
 correlated = Formula(
     "10.5",
     (1 + r) / (1 - r),
-    given=[sp.Eq(r, 1 / (1 + _excess))],
+    fractions=[r],
     slips=[
         (
             sp.sqrt((1 + r) / (1 - r)),

@@ -59,9 +59,7 @@ class Slip(Exercise):
     def judge(self, answer: Any) -> Feedback:
         values = as_numbers(answer)
         if values is None or values.size != 1 or values.item() not in self._verdicts:
-            words = _(
-                "Give the number of a line, from 2 to {last}.", last=len(self.lines)
-            )
+            words = _("Give the number of a line, from 2 to {last}.", last=len(self.lines))
             if values is None:
                 return self.wrong_type(words, answer)
             return self.reply("unreadable", words)
