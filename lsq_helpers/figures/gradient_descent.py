@@ -202,7 +202,7 @@ def edge(x: ArrayLike, y: ArrayLike, walks: Mapping[float, ArrayLike]) -> Pictur
             "Just below the largest safe step, the zigzag across the valley dies away. "
             "Just above it, the zigzag grows."
         ),
-        alt=_("Two zigzag paths on oval contours. One narrows to the centre, and one widens."),
+        alt=_("Two zigzag paths on oval contours. One narrows, and one widens."),
     )
 
 

@@ -150,6 +150,6 @@ def _dependence(problem: Problem, gram: np.ndarray, recipe: np.ndarray) -> str:
     numbered = "" if problem.source.names else " (x1 is the first column)"
     return (
         f"The columns are linearly dependent: {names[k]} is a combination of "
-        f"{', '.join(involved)}{numbered}, so their coefficients are not determined. "
+        f"{' and '.join(involved)}{numbered}, so their coefficients are not determined. "
         "Remove one of these columns."
     )

@@ -217,9 +217,9 @@ REFUSALS = [
     (lambda: fit_linear(np.c_[[1] * 5, X], Y), "'x1' is constant"),
     (lambda: fit_linear(np.c_[X, Y, X], Y), "'x3' is a combination of 'x1' "),
     (lambda: fit_linear(np.c_[X, [1] * 5, [2] * 5], Y, None, False), "'x3' is a .* of 'x2' "),
-    (lambda: fit_linear(np.c_[RANDOM.T, 0.1 * RANDOM[0] + RANDOM[2]], Y), "of 'x1', 'x3' "),
-    (lambda: fit_linear(np.c_[RANDOM[0], 1.8 * RANDOM[0] + 32], Y), "the intercept, 'x1'"),
-    (lambda: fit_linear(np.c_[1.8 * RANDOM[0] + 32e3, RANDOM[0]], Y), "the intercept, 'x1'"),
+    (lambda: fit_linear(np.c_[RANDOM.T, 0.1 * RANDOM[0] + RANDOM[2]], Y), "of 'x1' and 'x3' "),
+    (lambda: fit_linear(np.c_[RANDOM[0], 1.8 * RANDOM[0] + 32], Y), "the intercept and 'x1'"),
+    (lambda: fit_linear(np.c_[1.8 * RANDOM[0] + 32e3, RANDOM[0]], Y), "the intercept and 'x1'"),
     (
         lambda: fit_linear(
             pd.DataFrame({"t": DAYS.as_unit("ns"), "a": RANDOM[0], "b": RANDOM[0] / 3}), Y

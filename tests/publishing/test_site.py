@@ -168,7 +168,7 @@ def test_a_reader_finds_their_way(browser, served, edition, twin, width, scheme)
                 .map((box) => (box.scrollLeft = 50, box.scrollLeft))""")
             assert max(scrolled) > 0 and page.evaluate("scrollX") == 0
             page.locator(".primary-toggle:visible").click()
-        page.locator('.bd-links a[href$="02_why_best.html"]:visible').click()
+        page.locator('.bd-links a[href="02_why_best.html"]:visible').click()
         page.wait_for_url(f"{served}/{edition}notebooks/02_why_best.html")
         page.locator(".lsq-twin").click()
         page.wait_for_url(f"{served}/{twin}notebooks/02_why_best.html")
@@ -176,10 +176,11 @@ def test_a_reader_finds_their_way(browser, served, edition, twin, width, scheme)
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("width", "scheme"), [(PHONE, "dark"), (DESKTOP, "light")])
 @pytest.mark.parametrize("name", PAGES)
-def test_a_served_page_is_small_and_accessible(browser, served, name, width, scheme):
-    with reading(browser, served, name, width, scheme) as page:
+def test_a_served_page_is_small_and_accessible(browser, served, name):
+    # The editions share their code, equations and styles, so each takes one of the two views.
+    view = (PHONE, "dark") if name.startswith("zh/") else (DESKTOP, "light")
+    with reading(browser, served, name, *view) as page:
         sizes = page.evaluate("performance.getEntries().map((load) => load.decodedBodySize || 0)")
         assert 1e6 < sum(sizes) < 5e6
         assert serious_faults(page) == []
