@@ -1,6 +1,7 @@
 """Setting a chain of steps on lines that fit a page."""
 
 import re
+from fractions import Fraction
 
 import sympy as sp
 
@@ -30,7 +31,7 @@ def lay_out(steps: list[sp.Basic], relations: list[str]) -> str:
     return "\\begin{aligned}\n" + start + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
 
-def _wrap(start: str, terms: list[str], room: float) -> list[str]:
+def _wrap(start: str, terms: list[str], room: Fraction | int) -> list[str]:
     lines = [f"{start} {terms[0]}"]
     for term in terms[1:]:
         if _width(f"{lines[-1]} {term}") > room:
@@ -44,8 +45,8 @@ def _widest_row(table: re.Match[str]) -> str:
     return "(" + max(rows, key=_width).replace("&", "oo") + ")"
 
 
-def _width(latex: str) -> float:
-    """Estimate the printed width, in symbols."""
+def _width(latex: str) -> Fraction:
+    """Estimate the printed width, in symbols. It is exact, so that lines break alike everywhere."""
     latex = re.sub(r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}", _widest_row, latex)
     text = re.sub(r"\\(sum|prod)_\{[^{}]*\}\^\{[^{}]*\}", "SSS", latex)
     text = re.sub(r"\\(left|right|hat|bar|operatorname|mathcal|[,;])", "", text)
@@ -60,4 +61,4 @@ def _width(latex: str) -> float:
         flatter := re.sub(r"÷\{([^{}]*)\}\{([^{}]*)\}|(?<![÷}])\{([^{}]*)\}", flatten, text)
     ) != text:
         text = flatter
-    return 0.8 * len(re.sub(r"[{}]", "", text))
+    return Fraction(4, 5) * len(re.sub(r"[{}]", "", text))

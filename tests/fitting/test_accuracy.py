@@ -20,7 +20,7 @@ from fitting_reference import (
 from lsq_helpers.fitting import exact_fit, fit_line, fit_linear, fit_many, fit_polynomial
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text(encoding="utf-8"))
-REFUSALS = {"nan": "row 2", "constant_x": "not determined", "collinear": "'x3'.*intercept, 'x2'"}
+REFUSALS = {"nan": "row 2", "constant_x": "not determined", "collinear": "'x3'.*intercept and 'x2'"}
 
 
 def assert_accurate(found, coef, stderr, least=12):

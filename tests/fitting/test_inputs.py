@@ -137,7 +137,7 @@ def test_a_change_of_clocks_is_real_time():
 
 
 def test_nanoseconds_and_durations():
-    ticks = np.datetime64("2024-01-01", "ns") + np.array(X)
+    ticks = np.datetime64("2024-01-01", "ns") + np.array(X, dtype="timedelta64[ns]")
     assert fit_line(ticks, Y).coef[1] == pytest.approx(1.1 * 86_400e9, rel=1e-14)
     for spans in (pd.to_timedelta(X, unit="D"), [datetime.timedelta(days=k) for k in X]):
         assert_same(fit_line(spans, Y), X, Y)
