@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.ticker import LogFormatter
 from noto_cjk_sans_otc import FONT_PATH
+from PIL import Image
 
 # Hues after Okabe and Ito, which colour-blind readers can tell apart. Each has a contrast of
 # at least 3 to 1 on white.
@@ -172,6 +173,11 @@ def to_png(figure: Figure) -> bytes:
             axis.set_major_formatter(_PlainPowers())
         if isinstance(axis.get_minor_formatter(), LogFormatter):
             axis.set_minor_formatter(_PlainPowers())
-    file = io.BytesIO()
-    figure.savefig(file, format="png", metadata={"Software": None})
+    drawn, file = io.BytesIO(), io.BytesIO()
+    figure.savefig(drawn, format="png")
+    # A plot has few colours, and a palette more than halves what a reader downloads.
+    image = Image.open(drawn)
+    image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(
+        file, "png", dpi=image.info["dpi"]
+    )
     return file.getvalue()
