@@ -65,7 +65,8 @@ def test_drawing_does_not_start_pyplot():
 
 
 def test_the_image_is_opaque_white_for_the_dark_site():
-    assert Image.open(io.BytesIO(theme.to_png(titled("")))).getpixel((0, 0)) == (255,) * 4
+    image = Image.open(io.BytesIO(theme.to_png(titled(""))))
+    assert image.convert("RGBA").getpixel((0, 0)) == (255,) * 4
 
 
 def test_the_chinese_font_is_the_simplified_one():
